@@ -1,0 +1,7 @@
+//! Answers "is the disk slow?" from Firebird backups.
+//!
+//! Data flows one way: `measure` or `ingest` → `model` → `verdict` → `render`.
+
+pub mod model;
+pub mod reference;
+pub mod verdict;
