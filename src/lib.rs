@@ -2,6 +2,8 @@
 //!
 //! Data flows one way: `measure` or `ingest` → `model` → `verdict` → `render`.
 
+pub mod firebird;
 pub mod model;
+pub mod os;
 pub mod reference;
 pub mod verdict;

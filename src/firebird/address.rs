@@ -1,0 +1,118 @@
+//! Connection strings: `path`, `host[/port]:path` and `inet://host[:port]/path`.
+
+pub const DEFAULT_PORT: u16 = 3050;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Server {
+    pub host: String,
+    /// A number or a service name.
+    pub port: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Address {
+    pub server: Option<Server>,
+    /// A file or an alias, as the engine sees it.
+    pub path: String,
+}
+
+impl Server {
+    pub fn on_loopback(port: u16) -> Self {
+        Self { host: "localhost".to_owned(), port: Some(port.to_string()) }
+    }
+
+    pub fn port_number(&self) -> Option<u16> {
+        self.port.as_ref()?.parse().ok()
+    }
+
+    pub fn is_this_machine(&self, own_name: Option<&str>) -> bool {
+        let host = self.host.to_lowercase();
+        let is_loopback = host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
+        is_loopback || host == "localhost" || own_name.is_some_and(|own| own.to_lowercase() == host)
+    }
+
+    /// In the spelling that every version takes.
+    pub fn prefix(&self, path: &str) -> String {
+        let host = if self.host.contains(':') { format!("[{}]", self.host) } else { self.host.clone() };
+        let port = self.port.as_ref().map(|port| format!("/{port}")).unwrap_or_default();
+        format!("{host}{port}:{path}")
+    }
+}
+
+impl Address {
+    pub fn parse(text: &str) -> Self {
+        Self::from_url(text)
+            .or_else(|| Self::from_host_and_path(text))
+            .unwrap_or(Self { server: None, path: text.to_owned() })
+    }
+
+    fn from_url(text: &str) -> Option<Self> {
+        let (scheme, rest) = text.split_once("://")?;
+        let scheme = scheme.to_lowercase();
+        ["inet", "inet4", "inet6", "wnet", "xnet"].contains(&scheme.as_str()).then_some(())?;
+        let hosted =
+            rest.split_once('/').filter(|(host, _)| !host.is_empty() && !has_drive(rest) && scheme != "xnet");
+        let (authority, path) = hosted.unwrap_or(("localhost", rest));
+        Some(Self { server: Some(server_from(authority, ':')), path: path.to_owned() })
+    }
+
+    fn from_host_and_path(text: &str) -> Option<Self> {
+        if has_drive(text) || text.starts_with(['/', '\\', '.']) {
+            return None;
+        }
+        let after_brackets = if text.starts_with('[') { text.find(']')? } else { 0 };
+        let colon = after_brackets + text[after_brackets..].find(':')?;
+        let (authority, path) = (&text[..colon], &text[colon + 1..]);
+        (!authority.is_empty() && !authority.contains('\\'))
+            .then(|| Self { server: Some(server_from(authority, '/')), path: path.to_owned() })
+    }
+}
+
+/// `C:\db` names a drive, not a host called C.
+fn has_drive(text: &str) -> bool {
+    match text.as_bytes() {
+        [letter, b':', b'\\', ..] => letter.is_ascii_alphabetic(),
+        [letter, b':', ..] => letter.is_ascii_alphabetic() && cfg!(windows),
+        _ => false,
+    }
+}
+
+fn server_from(authority: &str, port_separator: char) -> Server {
+    let bracketed = authority.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let (host, port) = match bracketed {
+        Some((host, rest)) => (host, rest.strip_prefix(port_separator)),
+        None => {
+            authority.split_once(port_separator).map_or((authority, None), |(host, port)| (host, Some(port)))
+        }
+    };
+    Server { host: host.to_owned(), port: port.map(str::to_owned) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spelled(text: &str) -> String {
+        let address = Address::parse(text);
+        address.server.map_or(format!("file {}", address.path), |server| server.prefix(&address.path))
+    }
+
+    #[test]
+    fn every_spelling_finds_its_host() {
+        for (given, understood) in [
+            ("erp.fdb", "file erp.fdb"),
+            (r"C:\db\erp.fdb", r"file C:\db\erp.fdb"),
+            (r"\\nas\db\erp.fdb", r"file \\nas\db\erp.fdb"),
+            ("/db/a:b.fdb", "file /db/a:b.fdb"),
+            (r"srv/3051:C:\erp.fdb", r"srv/3051:C:\erp.fdb"),
+            ("[::1]/3051:erp", "[::1]/3051:erp"),
+            ("inet://srv:3051//db/erp.fdb", "srv/3051:/db/erp.fdb"),
+            ("inet://[::1]:3051/erp", "[::1]/3051:erp"),
+            ("inet:///db/erp.fdb", "localhost:/db/erp.fdb"),
+            (r"inet://C:\erp.fdb", r"localhost:C:\erp.fdb"),
+            ("inet://erp", "localhost:erp"),
+        ] {
+            assert_eq!(spelled(given), understood);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The head and tail of a backup file.
+
+use crate::model::{Bytes, KB};
+use chrono::NaiveDateTime;
+use std::io::{self, Read, Seek, SeekFrom};
+
+/// Enough for a part's label and every attribute.
+pub const HEAD_BYTES: usize = 1024;
+/// The text that starts each part of a split backup.
+pub const PART_LABEL: Bytes = Bytes(100);
+/// A finished backup is padded to a multiple of this.
+const PADDING: u64 = 512;
+const END_MARK: &[u8] = &[0x0A];
+const COMPRESSED_END_MARK: &[u8] = &[0, 0, 0xFF, 0xFF];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Part {
+    pub number: u32,
+    pub of: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Header {
+    /// gbak's local clock, cut to whole seconds.
+    pub started: Option<NaiveDateTime>,
+    pub database: Option<String>,
+    pub compressed: bool,
+    pub encrypted: bool,
+    pub block: Option<Bytes>,
+    pub part: Option<Part>,
+}
+
+impl Header {
+    pub fn parse(head: &[u8]) -> Option<Self> {
+        if !head.starts_with(b"InterBase/g") {
+            return Self::from_attributes(head);
+        }
+        let (label, rest) = head.split_at_checked(PART_LABEL.0 as usize)?;
+        let number = |at: usize| str::from_utf8(&label[at..at + 4]).ok()?.trim().parse().ok();
+        let part = Part { number: number(59)?, of: number(67)? };
+        let first = Self::from_attributes(rest).filter(|_| part.number == 1).unwrap_or_default();
+        // A part's own label can be a second older than the header after it; the parts must agree.
+        Some(Self { part: Some(part), started: date(&label[18..42]), ..first })
+    }
+
+    fn from_attributes(head: &[u8]) -> Option<Self> {
+        let [0, 2, 4, 1..=32, 0, 0, 0, attributes @ ..] = head else { return None };
+        let (mut header, mut rest) = (Self::default(), attributes);
+        while let [tag @ 1..=u8::MAX, length, after @ ..] = rest {
+            let (value, next) = after.split_at_checked(usize::from(*length))?;
+            match tag {
+                1 => header.started = date(value),
+                6 => header.block = value.try_into().ok().map(|size| Bytes(u32::from_le_bytes(size).into())),
+                7 => header.database = Some(super::text(value).into_owned()),
+                10 => header.compressed = true,
+                11 => header.encrypted = true,
+                _ => {}
+            }
+            rest = next;
+        }
+        header.started.map(|_| header)
+    }
+
+    /// How much of the end `ends_properly` needs.
+    pub fn tail_bytes(&self) -> u64 {
+        self.block_bytes() + 2 * PADDING
+    }
+
+    fn block_bytes(&self) -> u64 {
+        self.block.map_or(256 * KB, |block| block.0).clamp(PADDING, 64 * 1024 * KB)
+    }
+
+    /// Whether a backup of `size`, labels not counted, was closed. `stretch(n)` gives the
+    /// 1024 bytes that end `n` before the end.
+    ///
+    /// There is no length or checksum: only an end mark, then padding that repeats the block before.
+    pub fn ends_properly(
+        &self,
+        size: Bytes,
+        mut stretch: impl FnMut(u64) -> io::Result<Vec<u8>>,
+    ) -> io::Result<bool> {
+        let block = self.block_bytes();
+        if size.0 == 0 || !size.0.is_multiple_of(PADDING) {
+            return Ok(false);
+        }
+        if self.encrypted {
+            return Ok(!size.0.is_multiple_of(block));
+        }
+        let mark = if self.compressed { COMPRESSED_END_MARK } else { END_MARK };
+        let last = stretch(0)?;
+        let earlier = if size.0 > block { stretch(block)? } else { Vec::new() };
+        let pads_by = |padding: usize| {
+            let Some((body, pad)) = last.len().checked_sub(padding).map(|at| last.split_at(at)) else {
+                return false;
+            };
+            let is_stale = earlier.ends_with(pad) || pad.iter().all(|&byte| byte == 0);
+            // The first two blocks are padded with whatever the buffer held.
+            body.ends_with(mark) && (is_stale || (size.0 > block && size.0 <= 2 * block))
+        };
+        Ok((0..PADDING as usize).any(pads_by))
+    }
+}
+
+/// The 1024 bytes, or fewer, that end `before_end` before the end of a file.
+pub fn stretch_of(file: &mut (impl Read + Seek), length: u64, before_end: u64) -> io::Result<Vec<u8>> {
+    let end = length.saturating_sub(before_end);
+    let start = file.seek(SeekFrom::Start(end.saturating_sub(2 * PADDING)))?;
+    let mut bytes = vec![0; (end - start) as usize];
+    file.read_exact(&mut bytes).map(|()| bytes)
+}
+
+/// C's `ctime`, without the weekday.
+fn date(bytes: &[u8]) -> Option<NaiveDateTime> {
+    NaiveDateTime::parse_from_str(str::from_utf8(bytes).ok()?.get(4..)?.trim(), "%b %e %H:%M:%S %Y").ok()
+}

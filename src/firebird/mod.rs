@@ -1,0 +1,20 @@
+//! What gbak's command line, output and files mean, and how to ask a server about itself.
+
+pub mod address;
+pub mod command;
+pub mod fbk;
+pub mod fdb;
+pub mod install;
+pub mod monitoring;
+pub mod output;
+pub mod transcript;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::borrow::Cow;
+
+/// Firebird states no encoding for its messages and file names, and neither do logs.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}

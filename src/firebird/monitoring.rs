@@ -1,0 +1,89 @@
+//! Questions to a running server, through its monitoring tables.
+
+use super::address::Server;
+use crate::model::{Bytes, DatabaseFacts};
+use anyhow::{Result, anyhow};
+use rsfbclient::{Connection, Execute, FbError, Queryable, RustFbClient};
+use std::sync::mpsc;
+use std::time::Duration;
+
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Has no `Debug`, so that the password cannot reach a message.
+#[derive(Clone, Default)]
+pub struct Credentials {
+    pub user: String,
+    pub password: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Monitor {
+    pub server: Server,
+    pub port: u16,
+    pub database: String,
+    pub credentials: Credentials,
+}
+
+type Session = Connection<RustFbClient>;
+
+// The casts keep to column types that the client knows, in every version and dialect.
+const FACTS: &str = "select cast(mon$database_name as varchar(255)), cast(mon$pages as double precision), \
+    cast(mon$page_size as integer), cast(mon$page_buffers as integer), cast(mon$forced_writes as integer), \
+    cast(mon$ods_major as integer), cast(mon$ods_minor as integer), \
+    cast(rdb$get_context('SYSTEM', 'ENGINE_VERSION') as varchar(40)), \
+    (select cast(count(*) as integer) from mon$attachments \
+      where mon$attachment_id <> current_connection and mon$remote_protocol is not null) \
+    from mon$database";
+
+impl Monitor {
+    /// The client has no timeouts of its own, so it runs on a thread that can be left behind.
+    fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&mut Session) -> Result<T, FbError> + Send + 'static,
+    ) -> Result<T> {
+        let password = self.credentials.password.as_ref().ok_or_else(|| anyhow!("no password was given"))?;
+        let mut builder = rsfbclient::builder_pure_rust();
+        builder.host(&self.server.host).port(self.port).db_name(&self.database);
+        builder.user(&self.credentials.user).pass(password);
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || {
+            let answer = builder
+                .connect()
+                .and_then(|mut session| question(&mut session).and_then(|a| session.close().map(|()| a)));
+            sender.send(answer).ok();
+        });
+        let answer =
+            receiver.recv_timeout(PATIENCE).map_err(|_| anyhow!("no answer in {} s", PATIENCE.as_secs()))?;
+        Ok(answer?)
+    }
+
+    pub fn facts(&self) -> Result<DatabaseFacts> {
+        type Row = (String, f64, i64, i64, i64, i64, i64, Option<String>, i64);
+        let row: Option<Row> = self.ask(|session| session.query_first(FACTS, ()))?;
+        let (path, pages, page, buffers, forced, major, minor, version, others) =
+            row.ok_or_else(|| anyhow!("no row"))?;
+        let page = Bytes(page.try_into()?);
+        Ok(DatabaseFacts {
+            path: Some(path),
+            bytes: Some(page.times(pages)),
+            page_bytes: Some(page),
+            page_buffers: buffers.try_into().ok(),
+            forced_writes: Some(forced != 0),
+            on_disk_structure: Some(format!("{major}.{minor}")),
+            server_version: version,
+            other_attachments: others.try_into().ok(),
+        })
+    }
+
+    /// Cancels the service backup that this machine asked for from `client_port`. The server
+    /// shows no process for it, and any looser match could cancel the nightly job.
+    pub fn cancel_service_from(&self, client_port: u16) -> Result<bool> {
+        let ours = format!(
+            "from mon$attachments where mon$remote_pid is null and mon$attachment_id <> current_connection \
+             and mon$remote_address = (select substring(mon$remote_address from 1 for \
+             position('/' in mon$remote_address)) from mon$attachments \
+             where mon$attachment_id = current_connection) || '{client_port}'"
+        );
+        self.ask(move |session| Ok(session.execute(&format!("delete {ours}"), ())? > 0))
+    }
+}

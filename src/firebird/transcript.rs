@@ -1,0 +1,163 @@
+//! What the lines of one gbak run add up to.
+
+use super::output::{Columns, Line, Message};
+use crate::model::{Backup, Basis, Bytes, DatabaseFacts, Seconds, Status, TableTime};
+
+const SLOWEST_TABLES: usize = 10;
+const LONGEST_ERROR: usize = 2000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Transcript {
+    pub database: Option<String>,
+    pub files: Vec<String>,
+    pub bytes: Option<Bytes>,
+    pub closed: bool,
+    pub error: Option<String>,
+    /// Whether lines were skipped, so that nothing may be added up from them.
+    pub has_gaps: bool,
+    columns: Option<Columns>,
+    page_bytes: Option<Bytes>,
+    workers: Option<u32>,
+    clock: Clock,
+    pages_read: Option<u64>,
+    table: Option<(TableTime, Option<Seconds>)>,
+    tables: Vec<TableTime>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Clock {
+    now: Option<Seconds>,
+    /// Lines on which the first column did not fall; none once it has.
+    rising_lines: Option<usize>,
+    two_columns: bool,
+}
+
+impl Transcript {
+    /// `clock` times the tables where gbak prints no statistics.
+    pub fn push(&mut self, line: &Line<'_>, clock: Option<Seconds>) {
+        self.advance(line);
+        let now = self.elapsed().or(clock);
+        match line.message {
+            Message::Header(columns) => self.columns = Some(columns),
+            Message::Readied(database) => self.database = database.map(str::to_owned),
+            Message::Creating(file) => self.files.push(file.to_owned()),
+            Message::Workers(workers) => self.workers = Some(workers),
+            Message::PageSize(database, size) => {
+                self.database.get_or_insert_with(|| database.to_owned());
+                self.page_bytes = Some(size);
+            }
+            Message::TableData(name) => {
+                self.end_table();
+                self.table =
+                    Some((TableTime { name: name.to_owned(), seconds: Seconds(0.0), records: None }, now));
+            }
+            Message::Records(records) => {
+                if let Some((table, began)) = &mut self.table {
+                    table.records = Some(records);
+                    table.seconds =
+                        began.zip(now).map_or(Seconds(0.0), |(began, now)| Seconds(now.0 - began.0));
+                }
+            }
+            Message::Closing(bytes) => {
+                self.end_table();
+                (self.closed, self.bytes) = (true, bytes);
+            }
+            Message::Error(text) => self.add_error(text),
+            Message::Exiting if self.error.is_none() => {
+                self.add_error("Exiting before completion due to errors")
+            }
+            _ => {}
+        }
+    }
+
+    pub fn add_error(&mut self, text: &str) {
+        let error = self.error.get_or_insert_default();
+        if error.len() < LONGEST_ERROR && !error.contains(text) {
+            error.push_str(if error.is_empty() { "" } else { "; " });
+            error.push_str(text);
+        }
+    }
+
+    fn advance(&mut self, line: &Line<'_>) {
+        let is_total = line.message == Message::Total;
+        // The first row also counts what the server read before this backup.
+        if self.columns.is_some_and(|columns| columns.reads)
+            && !is_total
+            && let Some(pages) = line.pages
+        {
+            // A known fault prints counters near 2^64.
+            let pages = if pages < 1 << 48 { pages } else { 0 };
+            self.pages_read = Some(self.pages_read.map_or(0, |sum| sum.saturating_add(pages)));
+        }
+        let Some(first) = line.times[0] else { return };
+        let sums_deltas = self.sums_deltas();
+        let clock = &mut self.clock;
+        clock.two_columns |= line.times[1].is_some();
+        clock.rising_lines = match clock.now {
+            None => Some(1),
+            Some(before) => clock.rising_lines.filter(|_| first >= before).map(|lines| lines + 1),
+        };
+        clock.now =
+            Some(if sums_deltas { Seconds(clock.now.unwrap_or_default().0 + first.0) } else { first });
+    }
+
+    /// With `-st D` alone, the total is the sum of the column.
+    pub fn sums_deltas(&self) -> bool {
+        self.columns.is_some_and(|columns| columns.delta && !columns.time)
+    }
+
+    /// gbak's own time so far. In a fragment with no header, a lone column is the time only if it keeps rising.
+    pub fn elapsed(&self) -> Option<Seconds> {
+        let is_time = match self.columns {
+            Some(columns) => columns.time || (columns.delta && !self.has_gaps),
+            None => {
+                self.clock.two_columns
+                    || (self.clock.rising_lines >= Some(2) && self.clock.now >= Some(Seconds(1.0)))
+            }
+        };
+        self.clock.now.filter(|_| is_time)
+    }
+
+    pub fn current_table(&self) -> Option<&str> {
+        self.table.as_ref().map(|(table, _)| table.name.as_str())
+    }
+
+    pub fn pages_read(&self) -> Option<u64> {
+        self.pages_read.filter(|_| !self.has_gaps)
+    }
+
+    fn end_table(&mut self) {
+        let Some((table, _)) = self.table.take().filter(|(table, _)| table.seconds.0 > 0.0) else { return };
+        let place = self.tables.partition_point(|slower| slower.seconds >= table.seconds);
+        self.tables.insert(place, table);
+        self.tables.truncate(SLOWEST_TABLES);
+    }
+
+    /// Only the closing line proves success.
+    pub fn into_backup(mut self) -> Backup {
+        self.end_table();
+        let seconds = self.elapsed().filter(|time| self.closed && time.0 > 0.0);
+        let mut backup = Backup {
+            status: match (self.closed, &self.error) {
+                (true, _) => Status::Ok,
+                (false, Some(_)) => Status::Failed,
+                (false, None) => Status::Incomplete,
+            },
+            basis: seconds.map(|_| Basis::Statistics),
+            seconds,
+            bytes: self.bytes,
+            pages_read: self.pages_read(),
+            error: self.error.filter(|_| !self.closed),
+            database: self.database,
+            tables: if self.has_gaps { Vec::new() } else { self.tables },
+            facts: self
+                .page_bytes
+                .map(|size| Box::new(DatabaseFacts { page_bytes: Some(size), ..Default::default() })),
+            ..Backup::default()
+        };
+        backup.mode.piped = self.files.iter().any(|file| super::command::is_not_a_file(file));
+        backup.mode.workers = self.workers;
+        backup.file = self.files.into_iter().next();
+        backup
+    }
+}

@@ -1,0 +1,129 @@
+//! Direct I/O, self-deleting files and pipes.
+
+use super::wide;
+use std::fs::File;
+use std::io;
+use std::os::windows::fs::{FileExt, OpenOptionsExt};
+use std::os::windows::io::{AsHandle, OwnedHandle};
+use std::path::{Path, PathBuf};
+use std::ptr::null_mut;
+use std::time::Duration;
+use windows_sys::Win32::Foundation::{GENERIC_WRITE, LocalFree};
+use windows_sys::Win32::Security::Authorization::{
+    ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1,
+};
+use windows_sys::Win32::Security::SECURITY_ATTRIBUTES;
+use windows_sys::Win32::Storage::FileSystem::{
+    CREATE_NEW, CreateFileW, FILE_ATTRIBUTE_NORMAL, FILE_FLAG_DELETE_ON_CLOSE, FILE_FLAG_NO_BUFFERING,
+};
+
+/// An open handle would make gbak's own exclusive open fail.
+pub const CAN_HOLD_FILES: bool = false;
+pub const FIO_QUEUE_ENGINE: &str = "windowsaio";
+
+/// A file, and whether it bypasses the cache.
+pub struct DirectFile {
+    pub file: File,
+    pub direct: bool,
+}
+
+impl DirectFile {
+    /// Read-only, sharing everything.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        File::options()
+            .read(true)
+            .custom_flags(FILE_FLAG_NO_BUFFERING)
+            .open(path)
+            .map(|file| Self { file, direct: true })
+    }
+
+    /// A file that nobody else can open, which the system removes however we end.
+    pub fn scratch_in(folder: &Path) -> io::Result<Self> {
+        let path = folder.join(format!("gbakmeter-{:016x}.tmp", fastrand::u64(..)));
+        let mut options = File::options();
+        options.read(true).write(true).create_new(true).share_mode(0);
+        options
+            .custom_flags(FILE_FLAG_NO_BUFFERING | FILE_FLAG_DELETE_ON_CLOSE)
+            .open(path)
+            .map(|file| Self { file, direct: true })
+    }
+
+    pub fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        whole(self.file.seek_read(buffer, offset)?, buffer.len())
+    }
+
+    pub fn write_at(&self, buffer: &[u8], offset: u64) -> io::Result<()> {
+        whole(self.file.seek_write(buffer, offset)?, buffer.len())
+    }
+}
+
+fn whole(done: usize, wanted: usize) -> io::Result<()> {
+    if done == wanted { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+}
+
+/// Every file has a name, and gbak shares it with nobody.
+pub fn nameless_file_in(_folder: &Path) -> Option<(File, PathBuf)> {
+    None
+}
+
+/// A new file that only its owner, the system and administrators can read.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    let (rights, path) = (wide("D:P(A;;FA;;;OW)(A;;FA;;;SY)(A;;FA;;;BA)"), wide(path));
+    let mut attributes =
+        SECURITY_ATTRIBUTES { nLength: size_of::<SECURITY_ATTRIBUTES>() as u32, ..Default::default() };
+    // SAFETY: the strings end in zero; the descriptor is freed after its one use; the new handle is ours.
+    unsafe {
+        let descriptor = &raw mut attributes.lpSecurityDescriptor;
+        if ConvertStringSecurityDescriptorToSecurityDescriptorW(
+            rights.as_ptr(),
+            SDDL_REVISION_1,
+            descriptor,
+            null_mut(),
+        ) == 0
+        {
+            return Err(io::Error::last_os_error());
+        }
+        let handle = CreateFileW(
+            path.as_ptr(),
+            GENERIC_WRITE,
+            0,
+            &raw const attributes,
+            CREATE_NEW,
+            FILE_ATTRIBUTE_NORMAL,
+            null_mut(),
+        );
+        let file = super::owned(handle).map(File::from).ok_or_else(io::Error::last_os_error);
+        LocalFree(attributes.lpSecurityDescriptor);
+        file
+    }
+}
+
+/// Any account may pass through any folder.
+pub fn is_open_to_all(_folder: &Path) -> bool {
+    true
+}
+
+pub fn create_fifo(_path: &Path) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// The size of a pipe is fixed when it is made.
+pub fn widen_pipe(_pipe: &File) {}
+
+/// A pipe from a child ends with the child, so a read cannot wait for ever.
+pub fn is_readable_within(_pipe: &File, _patience: Duration) -> bool {
+    true
+}
+
+pub fn into_file(pipe: impl Into<OwnedHandle>) -> File {
+    File::from(pipe.into())
+}
+
+/// Our standard output, past the standard library's line buffer.
+pub fn raw_stdout() -> io::Result<File> {
+    io::stdout().as_handle().try_clone_to_owned().map(File::from)
+}
+
+pub fn drop_from_cache(_path: &Path) -> io::Result<()> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "--cold works on Linux only"))
+}

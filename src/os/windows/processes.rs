@@ -1,0 +1,128 @@
+//! Other processes. An ordinary user sees the processor time of their own, and no waits.
+
+use super::{narrow, owned, ticks};
+use crate::model::Bytes;
+use crate::os::{Process, Socket, Thread, ThreadState};
+use std::os::windows::io::{AsRawHandle, OwnedHandle};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use windows_sys::Win32::Foundation::FILETIME;
+use windows_sys::Win32::NetworkManagement::IpHelper::{GetExtendedTcpTable, TCP_TABLE_OWNER_PID_ALL};
+use windows_sys::Win32::System::Diagnostics::ToolHelp::{
+    CreateToolhelp32Snapshot, PROCESSENTRY32W, Process32FirstW, Process32NextW, TH32CS_SNAPPROCESS,
+};
+use windows_sys::Win32::System::Threading::{
+    GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+};
+
+pub fn processes_named(names: &[&str]) -> Vec<Process> {
+    // SAFETY: the new handle is ours to close.
+    let Some(snapshot) = (unsafe { owned(CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0)) }) else {
+        return Vec::new();
+    };
+    let mut entry = PROCESSENTRY32W { dwSize: size_of::<PROCESSENTRY32W>() as u32, ..Default::default() };
+    let mut found = Vec::new();
+    // SAFETY: the snapshot is open, and `entry` carries its own size.
+    let mut more = unsafe { Process32FirstW(snapshot.as_raw_handle(), &raw mut entry) };
+    while more != 0 {
+        if names.contains(&narrow(&entry.szExeFile).to_lowercase().trim_end_matches(".exe")) {
+            found.push(Process { id: entry.th32ProcessID, arguments: Vec::new(), started: None });
+        }
+        // SAFETY: as above.
+        more = unsafe { Process32NextW(snapshot.as_raw_handle(), &raw mut entry) };
+    }
+    found
+}
+
+pub(super) fn open_process(process: u32, access: u32) -> Option<OwnedHandle> {
+    // SAFETY: the new handle is ours to close.
+    unsafe { owned(OpenProcess(access, 0, process)) }
+}
+
+/// The whole process, as one thread.
+pub fn threads(process: u32) -> Vec<Thread> {
+    let Some(handle) = open_process(process, PROCESS_QUERY_LIMITED_INFORMATION) else { return Vec::new() };
+    let [mut born, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
+    // SAFETY: the handle is open, and the pointers are to live structures.
+    let known = unsafe {
+        GetProcessTimes(handle.as_raw_handle(), &raw mut born, &raw mut ended, &raw mut kernel, &raw mut user)
+    };
+    let time = |ticks: u64| Duration::from_micros(ticks / 10);
+    let whole = Thread {
+        id: process,
+        state: ThreadState::Hidden,
+        cpu: time(ticks(kernel) + ticks(user)),
+        born: time(ticks(born)),
+    };
+    (known != 0 && ticks(ended) == 0).then_some(whole).into_iter().collect()
+}
+
+/// A process's I/O counters include reads from the cache.
+pub fn bytes_read(_process: u32) -> Option<Bytes> {
+    None
+}
+
+pub fn wakeups(_process: u32) -> Option<u64> {
+    None
+}
+
+pub fn working_folder(_process: u32) -> Option<PathBuf> {
+    None
+}
+
+pub fn lock_holders(_file: &Path) -> Vec<u32> {
+    Vec::new()
+}
+
+/// Sockets with their owners. Each layout gives the address family, the 32-bit words in a row
+/// (`MIB_TCPROW_OWNER_PID`, `MIB_TCP6ROW_OWNER_PID`), and which of them hold state and local port.
+fn tcp_table() -> Vec<(u32, Socket)> {
+    const LAYOUTS: [(u32, usize, usize, usize); 2] = [(2, 6, 0, 2), (23, 14, 12, 5)];
+    const LISTEN: u32 = 2;
+    const ESTABLISHED: u32 = 5;
+    let mut sockets = Vec::new();
+    for (family, width, state, port) in LAYOUTS {
+        let mut table = vec![0u32; 1 << 20];
+        let mut size = size_of_val(&table[..]) as u32;
+        // SAFETY: the buffer is aligned for the table's words and goes with its size.
+        if unsafe {
+            GetExtendedTcpTable(
+                table.as_mut_ptr().cast(),
+                &raw mut size,
+                0,
+                family,
+                TCP_TABLE_OWNER_PID_ALL,
+                0,
+            )
+        } == 0
+        {
+            let rows = table[1..].chunks_exact(width).take(table[0] as usize);
+            let socket = |row: &[u32]| Socket {
+                local_port: u16::from_be(row[port] as u16),
+                listening: row[state] == LISTEN,
+            };
+            sockets.extend(
+                rows.filter(|row| [LISTEN, ESTABLISHED].contains(&row[state]))
+                    .map(|row| (row[width - 1], socket(row))),
+            );
+        }
+    }
+    sockets
+}
+
+pub fn sockets() -> Vec<Socket> {
+    tcp_table().into_iter().map(|(_, socket)| socket).collect()
+}
+
+pub fn sockets_of(process: u32) -> Vec<Socket> {
+    tcp_table().into_iter().filter(|(owner, _)| *owner == process).map(|(_, socket)| socket).collect()
+}
+
+/// Thread times advance in steps of 16 ms, too coarse to pace by.
+pub fn own_cpu_time() -> Option<Duration> {
+    None
+}
+
+pub fn own_cpu_wait() -> Option<Duration> {
+    None
+}
