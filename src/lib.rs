@@ -3,7 +3,9 @@
 //! Data flows one way: `measure` or `ingest` → `model` → `verdict` → `render`.
 
 pub mod firebird;
+pub mod ingest;
 pub mod model;
 pub mod os;
 pub mod reference;
+pub mod store;
 pub mod verdict;

@@ -3,6 +3,7 @@
 use crate::model::{Bytes, KB};
 use chrono::NaiveDateTime;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 /// Enough for a part's label and every attribute.
 pub const HEAD_BYTES: usize = 1024;
@@ -43,6 +44,12 @@ impl Header {
         Some(Self { part: Some(part), started: date(&label[18..42]), ..first })
     }
 
+    pub fn read(file: &mut impl Read) -> io::Result<Option<Self>> {
+        let mut head = Vec::with_capacity(HEAD_BYTES);
+        file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        Ok(Self::parse(&head))
+    }
+
     fn from_attributes(head: &[u8]) -> Option<Self> {
         let [0, 2, 4, 1..=32, 0, 0, 0, attributes @ ..] = head else { return None };
         let (mut header, mut rest) = (Self::default(), attributes);
@@ -69,44 +76,64 @@ impl Header {
     fn block_bytes(&self) -> u64 {
         self.block.map_or(256 * KB, |block| block.0).clamp(PADDING, 64 * 1024 * KB)
     }
+}
 
-    /// Whether a backup of `size`, labels not counted, was closed. `stretch(n)` gives the
-    /// 1024 bytes that end `n` before the end.
+/// The bytes of a backup: one file, or the parts of a split one in order.
+pub struct Body<R> {
+    /// Each file, with the range of it that is not a label.
+    parts: Vec<(R, Range<u64>)>,
+}
+
+impl<R: Read + Seek> Body<R> {
+    pub fn new(files: impl IntoIterator<Item = R>, header: &Header) -> io::Result<Self> {
+        let start = if header.part.is_some() { PART_LABEL.0 } else { 0 };
+        let measure = |mut file: R| file.seek(SeekFrom::End(0)).map(|end| (file, start..end.max(start)));
+        Ok(Self { parts: files.into_iter().map(measure).collect::<io::Result<_>>()? })
+    }
+
+    pub fn size(&self) -> Bytes {
+        Bytes(self.parts.iter().map(|(_, range)| range.end - range.start).sum())
+    }
+
+    /// The 1024 bytes, or fewer, that end `before_end` before the end.
+    pub fn stretch(&mut self, before_end: u64) -> io::Result<Vec<u8>> {
+        let (mut bytes, mut skip) = (Vec::new(), before_end);
+        for (file, range) in self.parts.iter_mut().rev() {
+            let end = range.end.saturating_sub(skip).max(range.start);
+            let start = end.saturating_sub(2 * PADDING - bytes.len() as u64).max(range.start);
+            skip -= range.end - end;
+            let mut piece = vec![0; (end - start) as usize];
+            file.seek(SeekFrom::Start(start))?;
+            file.read_exact(&mut piece)?;
+            bytes.splice(..0, piece);
+        }
+        Ok(bytes)
+    }
+
+    /// Whether a backup of `size` was closed; `self` may be only its tail.
     ///
     /// There is no length or checksum: only an end mark, then padding that repeats the block before.
-    pub fn ends_properly(
-        &self,
-        size: Bytes,
-        mut stretch: impl FnMut(u64) -> io::Result<Vec<u8>>,
-    ) -> io::Result<bool> {
-        let block = self.block_bytes();
+    pub fn ends_properly(&mut self, header: &Header, size: Bytes) -> io::Result<bool> {
+        let block = header.block_bytes();
         if size.0 == 0 || !size.0.is_multiple_of(PADDING) {
             return Ok(false);
         }
-        if self.encrypted {
+        if header.encrypted {
             return Ok(!size.0.is_multiple_of(block));
         }
-        let mark = if self.compressed { COMPRESSED_END_MARK } else { END_MARK };
-        let last = stretch(0)?;
-        let earlier = if size.0 > block { stretch(block)? } else { Vec::new() };
+        let mark = if header.compressed { COMPRESSED_END_MARK } else { END_MARK };
+        let last = self.stretch(0)?;
+        let earlier = if size.0 > block { self.stretch(block)? } else { Vec::new() };
         let pads_by = |padding: usize| {
             let Some((body, pad)) = last.len().checked_sub(padding).map(|at| last.split_at(at)) else {
                 return false;
             };
             let is_stale = earlier.ends_with(pad) || pad.iter().all(|&byte| byte == 0);
-            // The first two blocks are padded with whatever the buffer held.
-            body.ends_with(mark) && (is_stale || (size.0 > block && size.0 <= 2 * block))
+            // The second block is padded with whatever its buffer held. A killed backup ends on a whole block.
+            body.ends_with(mark) && (is_stale || (size.0 > block && size.0 < 2 * block))
         };
         Ok((0..PADDING as usize).any(pads_by))
     }
-}
-
-/// The 1024 bytes, or fewer, that end `before_end` before the end of a file.
-pub fn stretch_of(file: &mut (impl Read + Seek), length: u64, before_end: u64) -> io::Result<Vec<u8>> {
-    let end = length.saturating_sub(before_end);
-    let start = file.seek(SeekFrom::Start(end.saturating_sub(2 * PADDING)))?;
-    let mut bytes = vec![0; (end - start) as usize];
-    file.read_exact(&mut bytes).map(|()| bytes)
 }
 
 /// C's `ctime`, without the weekday.

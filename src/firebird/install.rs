@@ -58,7 +58,12 @@ fn lookup(entries: Vec<(String, String)>, wanted: &str) -> Option<String> {
 
 /// What firebird.conf sets; everything else is at its default.
 pub fn settings() -> Vec<(String, String)> {
-    folders().iter().find_map(|folder| entries(&folder.join("firebird.conf"))).unwrap_or_default()
+    root().and_then(|folder| entries(&folder.join("firebird.conf"))).unwrap_or_default()
+}
+
+/// The folder with firebird.conf and the engine's other files.
+pub fn root() -> Option<PathBuf> {
+    folders().into_iter().find(|folder| folder.join("firebird.conf").is_file())
 }
 
 pub fn configured_port() -> u16 {

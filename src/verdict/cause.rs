@@ -75,7 +75,7 @@ pub fn needed_bytes(backup: &Backup) -> Option<Bytes> {
 }
 
 pub fn cache(backup: &Backup) -> Option<Cache> {
-    let evidence = backup.evidence.as_ref().filter(|evidence| evidence.engine_seen)?;
+    let evidence = backup.evidence.as_ref()?;
     let volume = evidence.database_volume.as_ref().filter(|used| used.volume.device.is_some())?;
     let read = evidence.engine_read.into_iter().chain(volume.read).min()?;
     let share = read.share_of(needed_bytes(backup)?)?.0;

@@ -39,10 +39,12 @@ pub fn apply(report: &mut Report) -> Option<CrossCheck> {
     shown
 }
 
-/// Deep queues and large random blocks flatter a disk: gbak reads one page at a time.
+/// gbak reads one page at a time, and writes in large blocks.
 fn is_like_gbak(probe: &Probe) -> bool {
-    probe.pattern != Pattern::RandomRead
-        || (probe.depth == Some(1) && probe.block_bytes <= Some(Bytes(32 * KB)))
+    match probe.pattern {
+        Pattern::RandomRead => probe.depth == Some(1) && probe.block_bytes <= Some(Bytes(32 * KB)),
+        _ => probe.block_bytes.is_none_or(|block| block >= Bytes(64 * KB)),
+    }
 }
 
 fn of_probes(probes: &[&Probe]) -> Option<CrossCheck> {
@@ -68,12 +70,7 @@ fn of_probes(probes: &[&Probe]) -> Option<CrossCheck> {
     });
     let latency = random.and_then(|probe| probe.mean_latency_us);
     let is_fast = |probe: Option<&Probe>| probe.is_some_and(|probe| !is_concerning(probe.mb_per_s));
-    let is_slow = |probe: Option<&Probe>| {
-        // Small blocks measure latency, not what the disk can deliver.
-        probe.is_some_and(|p| {
-            is_concerning(p.mb_per_s) && p.block_bytes.is_none_or(|block| block >= Bytes(64 * KB))
-        })
-    };
+    let is_slow = |probe: Option<&Probe>| probe.is_some_and(|probe| is_concerning(probe.mb_per_s));
     let cached = probes.iter().any(|probe| probe.notes.iter().any(|note| note.code == Code::NotDirect));
 
     let (disk, weakest, culprit) = match (is_slow(sequential), is_slow(write)) {

@@ -24,6 +24,10 @@ impl DirectFile {
         File::open(path).map(Self::bypassing_cache)
     }
 
+    pub fn open_scratch(path: &Path) -> io::Result<Self> {
+        File::options().read(true).write(true).open(path).map(Self::bypassing_cache)
+    }
+
     /// A private file with no name, which the system removes however we end.
     pub fn scratch_in(folder: &Path) -> io::Result<Self> {
         tempfile::tempfile_in(folder).map(Self::bypassing_cache)
@@ -97,4 +101,18 @@ pub fn drop_from_cache(path: &Path) -> io::Result<()> {
     // Pages that wait to be written are not dropped.
     file.sync_data()?;
     Ok(rustix::fs::fadvise(&file, 0, None, Advice::DontNeed)?)
+}
+
+/// What stays the same when a file is renamed.
+pub fn file_identity(metadata: &std::fs::Metadata) -> u64 {
+    metadata.ino()
+}
+
+/// A writer never keeps readers out.
+pub fn is_held_by_writer(_error: &io::Error) -> bool {
+    false
+}
+
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
 }

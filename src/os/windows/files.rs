@@ -8,7 +8,7 @@ use std::os::windows::io::{AsHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 use std::time::Duration;
-use windows_sys::Win32::Foundation::{GENERIC_WRITE, LocalFree};
+use windows_sys::Win32::Foundation::{ERROR_SHARING_VIOLATION, GENERIC_WRITE, LocalFree};
 use windows_sys::Win32::Security::Authorization::{
     ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1,
 };
@@ -35,6 +35,11 @@ impl DirectFile {
             .custom_flags(FILE_FLAG_NO_BUFFERING)
             .open(path)
             .map(|file| Self { file, direct: true })
+    }
+
+    pub fn open_scratch(path: &Path) -> io::Result<Self> {
+        let file = File::options().read(true).write(true).custom_flags(FILE_FLAG_NO_BUFFERING).open(path)?;
+        Ok(Self { file, direct: true })
     }
 
     /// A file that nobody else can open, which the system removes however we end.
@@ -126,4 +131,18 @@ pub fn raw_stdout() -> io::Result<File> {
 
 pub fn drop_from_cache(_path: &Path) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::Unsupported, "--cold works on Linux only"))
+}
+
+/// What stays the same when a file is renamed.
+pub fn file_identity(metadata: &std::fs::Metadata) -> u64 {
+    std::os::windows::fs::MetadataExt::creation_time(metadata)
+}
+
+pub fn is_held_by_writer(error: &io::Error) -> bool {
+    error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed())
+}
+
+/// An ordinary user may not make symbolic links.
+pub fn link(_original: &Path, _link: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

@@ -1,0 +1,48 @@
+//! From the paths that the user gave to the files to read.
+
+use crate::store::baseline;
+use anyhow::{Result, anyhow};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// Each file in order, or the reason why a path gives none.
+pub fn files_under(given: &Path) -> Vec<(PathBuf, Result<()>)> {
+    if given == Path::new("-") {
+        return vec![(given.to_owned(), Ok(()))];
+    }
+    // Windows shells leave wildcards to the program.
+    let pattern = given.to_str().filter(|text| text.contains(['*', '?']) && !given.exists());
+    let Some(pattern) = pattern else { return walk(given) };
+    let options = glob::MatchOptions { case_sensitive: !cfg!(windows), ..glob::MatchOptions::new() };
+    let matches = glob::glob_with(&pattern.replace('[', "[[]"), options).into_iter().flatten().flatten();
+    let files: Vec<_> = matches.flat_map(|path| walk(&path)).collect();
+    if files.is_empty() { vec![(given.to_owned(), Err(anyhow!("nothing matches")))] } else { files }
+}
+
+fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {
+    let mut files = Vec::new();
+    let mut entries = WalkDir::new(root).follow_links(true).into_iter();
+    while let Some(entry) = entries.next() {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {
+                // A baseline's report already holds all that its raw output does.
+                if baseline::is_baseline(entry.path()) {
+                    files.push((entry.path().join(baseline::REPORT_FILE), Ok(())));
+                    entries.skip_current_dir();
+                }
+            }
+            // A pipe or a device is read only when asked for by name.
+            Ok(entry) if entry.file_type().is_file() || entry.depth() == 0 => {
+                files.push((entry.into_path(), Ok(())))
+            }
+            Err(error) if error.loop_ancestor().is_none() => {
+                let path = error.path().unwrap_or(root).to_owned();
+                files
+                    .push((path, Err(error.into_io_error().map_or(anyhow!("cannot be listed"), Into::into))));
+            }
+            _ => {}
+        }
+    }
+    files.sort_by(|a, b| a.0.cmp(&b.0));
+    files
+}

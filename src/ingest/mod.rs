@@ -1,0 +1,119 @@
+//! Records from files: logs, backups, sheets, archives, saved reports and benchmark output.
+
+pub mod backup_file;
+pub mod benchmark;
+mod date;
+mod found;
+mod inputs;
+mod join;
+mod log;
+mod patterns;
+pub mod quantity;
+mod sheet;
+mod source;
+mod stamp;
+
+pub use date::DateOrder;
+pub use patterns::Patterns;
+pub use sheet::{Kind as ColumnKind, estimate_from_database};
+
+use crate::model::{Basis, Report};
+use anyhow::Result;
+use found::Found;
+use rayon::prelude::*;
+use source::Source;
+use std::path::{Path, PathBuf};
+
+/// Files are read this many at a time, which bounds what waits to be merged.
+const BATCH: usize = 512;
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub date_order: Option<DateOrder>,
+    /// gbak's time zone, where it is not this machine's.
+    pub zone: Option<chrono::FixedOffset>,
+    pub patterns: Option<Patterns>,
+    pub columns: Vec<(ColumnKind, String)>,
+    /// The worth of a bare number, in bytes.
+    pub size_unit: Option<f64>,
+    /// The worth of a bare number, in seconds.
+    pub duration_unit: Option<f64>,
+}
+
+/// Reads everything under `paths`; an input that cannot be read becomes a note.
+/// `progress` is told how many files are done, and of how many.
+pub fn read(paths: &[PathBuf], options: &Options, progress: impl Fn(usize, usize)) -> Report {
+    let files: Vec<_> = paths.iter().flat_map(|path| inputs::files_under(path)).collect();
+    let mut report = read_files(&files, options, false, &progress);
+    // Skimming skips the lines that time each table, which a lone backup has room to show.
+    if matches!(&report.backups[..], [only] if only.basis == Some(Basis::Statistics) && only.tables.is_empty())
+        && files.iter().all(|(path, _)| path.is_file())
+    {
+        report = read_files(&files, options, true, &progress);
+    }
+    report
+}
+
+/// Reads one input that is already open.
+pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) -> Report {
+    let mut found = Found::default();
+    found.take(
+        name,
+        Source { name, options, thorough: true, depth: 0 }.read_stream(stream),
+        options.date_order,
+    );
+    finish([found], options)
+}
+
+fn read_one(path: &Path, options: &Options, thorough: bool) -> Result<Found> {
+    if path == Path::new("-") {
+        return Source { name: "stdin", options, thorough, depth: 0 }.read_stream(std::io::stdin().lock());
+    }
+    let name = path.to_string_lossy();
+    let mut found = Source { name: &name, options, thorough, depth: 0 }.read_file(path)?;
+    if let [only] = &mut found.report.backups[..] {
+        only.started = only.started.or(date::date_in_name(&name).map(crate::model::Moment::Date));
+    }
+    Ok(found)
+}
+
+fn read_files(
+    files: &[(PathBuf, Result<()>)],
+    options: &Options,
+    thorough: bool,
+    progress: impl Fn(usize, usize),
+) -> Report {
+    let read = |(path, listed): &(PathBuf, Result<()>)| match listed {
+        Ok(()) => read_one(path, options, thorough),
+        Err(error) => Err(anyhow::anyhow!("{error}")),
+    };
+    // One night's log may not show its order of day and month, but its neighbours' do.
+    let mut folders: Vec<(Option<&Path>, Found)> = Vec::new();
+    for (number, batch) in files.chunks(BATCH).enumerate() {
+        progress(number * BATCH, files.len());
+        let results: Vec<_> =
+            if let [only] = batch { vec![read(only)] } else { batch.par_iter().map(read).collect() };
+        for ((path, _), result) in batch.iter().zip(results) {
+            if folders.last().is_none_or(|(folder, _)| *folder != path.parent()) {
+                folders.push((path.parent(), Found::default()));
+            }
+            if let Some((_, found)) = folders.last_mut() {
+                found.take(&path.to_string_lossy(), result, options.date_order);
+            }
+        }
+    }
+    finish(folders.into_iter().map(|(_, found)| found), options)
+}
+
+fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Report {
+    let mut all = Found::default();
+    for mut found in folders {
+        found.settle(None);
+        found.note_unsettled();
+        all.absorb(found);
+    }
+    let mut report = all.report;
+    report.backups.extend(backup_file::into_backups(all.backup_files, options.zone));
+    report.backups = join::join(report.backups);
+    report
+}

@@ -1,0 +1,157 @@
+//! Finds a sheet's separator, its heading row and what each column holds.
+
+use crate::ingest::quantity::{size_unit, time_unit};
+use crate::reference::{WORDS, words_of};
+
+const SEPARATORS: [u8; 4] = [b';', b',', b'\t', b'|'];
+/// Titles and empty rows may stand above the headings.
+const DEEPEST_HEADING: usize = 40;
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Kind {
+    Size,
+    DatabaseSize,
+    Duration,
+    Start,
+    End,
+    Date,
+    Database,
+    Status,
+    Operation,
+    Remark,
+    /// A start or a duration, depending on the other columns.
+    #[value(skip)]
+    Time,
+}
+
+#[derive(Debug, Clone)]
+pub struct Column {
+    pub heading: String,
+    pub kind: Option<Kind>,
+}
+
+pub struct Layout {
+    pub separator: u8,
+    /// Counted in records.
+    pub heading_row: usize,
+    pub columns: Vec<Column>,
+}
+
+pub fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::StringRecord>> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+    builder.from_reader(text.as_bytes()).into_records()
+}
+
+impl Column {
+    fn new(heading: &str, named: &[(Kind, String)]) -> Self {
+        // "StartTime" is two words.
+        let mut spaced = String::new();
+        for (before, letter) in " ".chars().chain(heading.chars()).zip(heading.chars()) {
+            spaced.extend(
+                (before.is_lowercase() && letter.is_uppercase() && !"iB".contains(before)).then_some(' '),
+            );
+            spaced.push(letter);
+        }
+        let given = named.iter().find(|(_, name)| name.to_lowercase() == heading.to_lowercase());
+        let guessed =
+            || kind_of(&spaced.to_lowercase()).filter(|kind| named.iter().all(|(taken, _)| taken != kind));
+        Self { kind: given.map(|(kind, _)| *kind).or_else(guessed), heading: spaced.to_lowercase() }
+    }
+
+    pub fn unit(&self, of_word: fn(&str) -> Option<f64>) -> Option<f64> {
+        words_of(&self.heading).filter_map(of_word).last()
+    }
+
+    /// What the first half of `1:50` is worth, where the heading says.
+    pub fn clock_unit(&self) -> Option<f64> {
+        let (large, _) = self.heading.split_once(':')?;
+        time_unit(&words_of(large).last()?.chars().take(1).collect::<String>())
+    }
+}
+
+fn kind_of(heading: &str) -> Option<Kind> {
+    let words = &WORDS.sheet;
+    let is_rate = heading.contains("/s") || heading.contains("/с") || heading.contains("per_s");
+    let is_restore = WORDS.script.restore.occurs_in(heading);
+    if is_rate || is_restore || words.ignored.occurs_in(heading) || heading.len() > 80 {
+        return None;
+    }
+    let has_unit = |of_word: fn(&str) -> Option<f64>| {
+        words_of(heading).any(|word| word.len() > 1 && of_word(word).is_some())
+    };
+    if words.size.occurs_in(heading) || has_unit(size_unit) {
+        let is_databases = words.database.occurs_in(heading) && !WORDS.script.backup.occurs_in(heading);
+        return Some(if is_databases { Kind::DatabaseSize } else { Kind::Size });
+    }
+    let lists = [
+        (&words.end, Kind::End),
+        (&words.start, Kind::Start),
+        (&words.duration, Kind::Duration),
+        (&words.date, Kind::Date),
+        (&words.time, Kind::Time),
+        (&words.operation, Kind::Operation),
+        (&words.status, Kind::Status),
+        (&words.remark, Kind::Remark),
+        (&words.database, Kind::Database),
+    ];
+    let kind = lists.into_iter().find(|(list, _)| list.occurs_in(heading)).map(|(_, kind)| kind);
+    let is_clock_word = words_of(heading).count() == 1 && kind == Some(Kind::Time);
+    if matches!(kind, None | Some(Kind::Time)) && has_unit(time_unit) && !is_clock_word {
+        Some(Kind::Duration)
+    } else {
+        kind
+    }
+}
+
+impl Layout {
+    /// `named` are the columns that the user has named.
+    pub fn find(head: &str, named: &[(Kind, String)]) -> Option<Self> {
+        let with = |separator: u8| {
+            let rows = records(head, separator).take(DEEPEST_HEADING).enumerate();
+            rows.filter_map(|(row, cells)| Some((row, cells.ok().filter(|cells| cells.len() > 1)?))).find_map(
+                |(heading_row, cells)| {
+                    let is_figure = |cell: &str| cell.starts_with(|letter: char| letter.is_ascii_digit());
+                    let columns = (!cells.iter().any(is_figure))
+                        .then(|| cells.iter().map(|cell| Column::new(cell, named)).collect())?;
+                    Self { separator, heading_row, columns }.completed()
+                },
+            )
+        };
+        let known = |layout: &Self| layout.columns.iter().filter(|column| column.kind.is_some()).count();
+        SEPARATORS
+            .into_iter()
+            .filter(|&separator| head.as_bytes().contains(&separator))
+            .filter_map(with)
+            .max_by_key(known)
+    }
+
+    /// Settles what a bare "time" means, and requires a size and a way to the duration.
+    fn completed(mut self) -> Option<Self> {
+        let is_timed = self.first(Kind::Duration).or(self.first(Kind::End)).is_some();
+        if let Some((position, _)) = self.first(Kind::Time) {
+            let kind = if is_timed {
+                Some(Kind::Start).filter(|_| self.first(Kind::Start).is_none())
+            } else {
+                Some(Kind::Duration)
+            };
+            self.columns[position].kind = kind;
+        }
+        let start = self.first(Kind::Start).or(self.first(Kind::Date));
+        self.first(Kind::Duration).or(start.and(self.first(Kind::End)))?;
+        self.first(Kind::Size).or(self.first(Kind::DatabaseSize))?;
+        Some(self)
+    }
+
+    pub fn all(&self, kind: Kind) -> impl Iterator<Item = (usize, &Column)> {
+        self.columns.iter().enumerate().filter(move |(_, column)| column.kind == Some(kind))
+    }
+
+    pub fn first(&self, kind: Kind) -> Option<(usize, &Column)> {
+        self.all(kind).next()
+    }
+
+    pub fn position_of(&self, heading: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.heading == heading)
+    }
+}

@@ -1,0 +1,177 @@
+//! Sheets kept by hand, and the product's own CSV.
+
+mod columns;
+
+pub use columns::{Kind, Layout};
+
+use super::Options;
+use super::found::Found;
+use super::quantity::{self, Context, QuantityError};
+use super::stamp::Stamp;
+use crate::model::{Backup, Basis, Code, Note, Seconds, Status, Tool};
+use crate::reference::{METHOD, WORDS, words_of};
+use anyhow::{Result, anyhow, bail};
+use csv::StringRecord;
+
+/// Below this, a size with no unit anywhere could be in KB or MB.
+const SURELY_BYTES: usize = 9;
+
+struct Sheet<'a> {
+    layout: &'a Layout,
+    size: (usize, Context),
+    duration: Option<(usize, Context)>,
+    is_database_size: bool,
+}
+
+pub fn read(text: &str, source: &str, layout: &Layout, options: &Options) -> Result<Found> {
+    let rows = || columns::records(text, layout.separator).skip(layout.heading_row + 1);
+    // One clear number, such as 12,45, settles what the mark means in 1,024.
+    let mark_in =
+        |position: usize| rows().flatten().find_map(|row| quantity::decimal_mark_of(row.get(position)?));
+    let Some((size_at, size_column)) = layout.first(Kind::Size).or(layout.first(Kind::DatabaseSize)) else {
+        bail!("no size column")
+    };
+    let duration = layout.first(Kind::Duration).map(|(position, column)| {
+        let unit = options.duration_unit.or(column.unit(quantity::time_unit));
+        let clock_unit = options.duration_unit.or(column.clock_unit()).or(unit);
+        (position, Context { unit, clock_unit, decimal_mark: mark_in(position) })
+    });
+    let unit = options.size_unit.or(size_column.unit(quantity::size_unit));
+    let decimal_mark = mark_in(size_at).or(duration.and_then(|(_, context)| context.decimal_mark));
+    let size = (size_at, Context { unit, clock_unit: None, decimal_mark });
+    let sheet =
+        Sheet { layout, size, duration, is_database_size: size_column.kind == Some(Kind::DatabaseSize) };
+
+    let mut found = Found::default();
+    for row in rows() {
+        let row = row?;
+        let place = format!("{source}:{}", line_of(text, &row));
+        if sheet.is_backup(&row)
+            && let Err(error) = sheet.add(&row, &place, &mut found)
+        {
+            found.report.notes.push(
+                Note::new(Code::Unreadable, "A row was skipped.").with_detail(format!("{place}: {error}")),
+            );
+        }
+    }
+    Ok(found)
+}
+
+/// The reader notes a record's position before it skips line ends.
+fn line_of(text: &str, row: &StringRecord) -> u64 {
+    let Some(position) = row.position() else { return 0 };
+    let skipped =
+        text.as_bytes().iter().skip(position.byte() as usize).take_while(|byte| b"\r\n".contains(byte));
+    position.line() + skipped.filter(|&&byte| byte == b'\n').count() as u64
+}
+
+impl Sheet<'_> {
+    /// The cells of all the columns of one kind.
+    fn cells(&self, row: &StringRecord, kinds: &[Kind]) -> String {
+        let positions = kinds.iter().flat_map(|&kind| self.layout.all(kind));
+        positions.filter_map(|(position, _)| row.get(position)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A column that only the product's own CSV has, without the mark that keeps it text.
+    fn own<'r>(&self, row: &'r StringRecord, heading: &str) -> Option<&'r str> {
+        self.layout.position_of("basis")?;
+        row.get(self.layout.position_of(heading)?).filter(|cell| !cell.is_empty()).map(unguarded)
+    }
+
+    fn is_backup(&self, row: &StringRecord) -> bool {
+        let first = row.iter().find(|cell| !cell.is_empty()).unwrap_or_default().to_lowercase();
+        let is_summary = !first.contains('.')
+            && words_of(&first).next().is_some_and(|word| WORDS.sheet.summary_row.has(word));
+        let operation = self.cells(row, &[Kind::Operation]).to_lowercase();
+        let is_other_work = WORDS.script.restore.occurs_in(&operation)
+            || (WORDS.script.other_work.occurs_in(&operation) && !WORDS.script.backup.occurs_in(&operation));
+        !is_summary && !is_other_work && self.own(row, "record").is_none_or(|record| record == "backup")
+    }
+
+    fn add(&self, row: &StringRecord, place: &str, found: &mut Found) -> Result<()> {
+        let figure = |position: usize| {
+            row.get(position).map(unguarded).filter(|cell| cell.contains(|c: char| ('1'..='9').contains(&c)))
+        };
+        let bytes = figure(self.size.0).map(|cell| {
+            let unit = self
+                .size
+                .1
+                .unit
+                .or((cell.bytes().filter(u8::is_ascii_digit).count() >= SURELY_BYTES).then_some(1.0));
+            quantity::parse_size(cell, Context { unit, ..self.size.1 })
+                .map_err(|error| advised(error, "--size-unit GB"))
+        });
+        let stated = self.duration.and_then(|(position, context)| {
+            Some(
+                quantity::parse_duration(figure(position)?, context)
+                    .map_err(|error| advised(error, "--duration-unit min")),
+            )
+        });
+        let (bytes, stated) = (bytes.transpose()?, stated.transpose()?);
+        let start = Stamp::find(&self.cells(row, &[Kind::Date, Kind::Start]));
+        let span =
+            start.zip(Stamp::find(&self.cells(row, &[Kind::End]))).and_then(|(start, end)| start.until(end));
+        let span = span.filter(|span| span.seconds > Seconds(0.0) && stated.is_none());
+        let verdict = self.cells(row, &[Kind::Status]).to_lowercase();
+        let says_failed =
+            |text: &str| WORDS.script.failure.occurs_in(text) && !WORDS.script.negation.occurs_in(text);
+        let is_measured = bytes.is_some() && (stated.is_some() || span.is_some());
+        let said_elsewhere = || row.iter().any(|cell| says_failed(&cell.to_lowercase()));
+        let status = match Status::from_name(&verdict) {
+            Some(status) => status,
+            None if says_failed(&verdict) || (!is_measured && said_elsewhere()) => Status::Failed,
+            None if bytes.is_none() && stated.is_none() && span.is_none() => return Ok(()),
+            None => Status::Ok,
+        };
+        let seconds = stated.or(span.filter(|span| !span.may_be_shorter).map(|span| span.seconds));
+        let mut backup = Backup {
+            source: self.own(row, "source").unwrap_or(place).to_owned(),
+            tool: self.own(row, "tool").and_then(Tool::from_name).unwrap_or_default(),
+            status,
+            basis: self.own(row, "basis").and_then(Basis::from_name).or(seconds.map(|_| Basis::Stated)),
+            database: self
+                .layout
+                .first(Kind::Database)
+                .and_then(|(at, _)| row.get(at))
+                .filter(|name| !name.is_empty())
+                .map(|name| unguarded(name).to_owned()),
+            bytes,
+            seconds,
+            at_most_seconds: self
+                .own(row, "at_most_seconds")
+                .and_then(|cell| cell.parse().ok().map(Seconds))
+                .or(span.filter(|span| span.may_be_shorter).map(|span| span.seconds)),
+            ..Backup::default()
+        };
+        let notes = self.own(row, "notes").unwrap_or_default();
+        (backup.mode.compressed, backup.mode.piped, backup.mode.partial) =
+            ["compressed", "piped", "partial"].map(|code| notes.contains(code)).into();
+        if self.is_database_size {
+            estimate_from_database(&mut backup);
+        }
+        found.evidence.add(start.and_then(|stamp| stamp.date?.proves()).or(span.and_then(|span| span.order)));
+        found.add(backup, start);
+        Ok(())
+    }
+}
+
+/// A leading apostrophe tells a spreadsheet that a cell is text.
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').unwrap_or(cell)
+}
+
+fn advised(error: QuantityError, option: &str) -> anyhow::Error {
+    anyhow!("{error}; a unit can also go in the heading, or in an option such as {option}")
+}
+
+/// Turns a database's size, held in `bytes`, into its backup's likely size.
+pub fn estimate_from_database(backup: &mut Backup) {
+    let share = METHOD.backup_share_of_database;
+    backup.bytes = backup.bytes.map(|database| database.times(share.0));
+    backup.note(
+        Code::EstimatedSize,
+        format!(
+            "The backup's size is estimated as {share} of the database's; the real one may differ widely."
+        ),
+    );
+}

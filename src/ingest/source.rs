@@ -1,0 +1,251 @@
+//! Tells an input's kind by its content, and hands it to its reader.
+
+use super::backup_file::{BackupFile, start_time};
+use super::found::Found;
+use super::log::LogReader;
+use super::{Options, patterns, sheet};
+use crate::firebird::fbk::{HEAD_BYTES, Header};
+use crate::model::{GB, KB, MB};
+use crate::store::saved;
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+const DEEPEST_NESTING: usize = 4;
+/// Deflate manages about 1000 to 1 on nothing but zeros; real logs reach a few hundred.
+const GREATEST_EXPANSION: u64 = 900;
+const ALWAYS_EXPANDED: u64 = 64 * MB;
+/// Sheets, saved reports and zips inside other streams are held in memory.
+const LARGEST_HELD: u64 = GB;
+const LARGE_LOG: u64 = 16 * MB;
+/// Enough to find a sheet's headings.
+const TEXT_HEAD: u64 = 8 * KB;
+
+const GZIP: &[u8] = &[0x1F, 0x8B];
+const ZIP: &[u8] = b"PK\x03\x04";
+
+/// An input, or a member of one, on its way to a reader.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub options: &'a Options,
+    /// Whether to read every line of a log.
+    pub thorough: bool,
+    pub depth: usize,
+}
+
+/// What an archive says of a member.
+#[derive(Clone, Copy, Default)]
+struct Member {
+    length: Option<u64>,
+    modified: Option<SystemTime>,
+}
+
+/// Charges what passes through it to an allowance that all the levels of one input share.
+struct Metered<'a, R> {
+    inner: R,
+    allowance: &'a Cell<u64>,
+    /// What each byte adds to the allowance; none for unpacked bytes, which use it up.
+    earns: Option<u64>,
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (read, allowance) = (self.inner.read(buffer)?, self.allowance.get());
+        let left = self.earns.map_or(allowance.checked_sub(read as u64), |rate| {
+            Some(allowance.saturating_add(read as u64 * rate))
+        });
+        let refusal = || {
+            io::Error::other(format!(
+                "it unpacks to over {GREATEST_EXPANSION} times its size; unpack it first if it is real"
+            ))
+        };
+        self.allowance.set(left.ok_or_else(refusal)?);
+        Ok(read)
+    }
+}
+
+impl<R: Seek> Seek for Metered<'_, R> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.inner.seek(to)
+    }
+}
+
+fn head_of(stream: &mut impl Read, length: u64) -> io::Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(length as usize);
+    stream.take(length).read_to_end(&mut head).map(|_| head)
+}
+
+fn whole(stream: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(LARGEST_HELD).read_to_end(&mut bytes)?;
+    ensure!((bytes.len() as u64) < LARGEST_HELD, "it is over 1 GB; split it");
+    Ok(bytes)
+}
+
+impl Source<'_> {
+    pub fn read_file(self, path: &Path) -> Result<Found> {
+        let mut file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return self.read_stream(file);
+        }
+        let head = head_of(&mut file, HEAD_BYTES as u64)?;
+        if let Some(header) = Header::parse(&head) {
+            return Ok(Found::of_backup_file(BackupFile::on_disk(self.name, path, &file, header)?));
+        }
+        file.rewind()?;
+        if head.starts_with(ZIP) {
+            let allowance = Cell::new(ALWAYS_EXPANDED);
+            return self.read_zip(
+                Metered {
+                    inner: BufReader::new(file),
+                    allowance: &allowance,
+                    earns: Some(GREATEST_EXPANSION),
+                },
+                &allowance,
+            );
+        }
+        let is_plain = !head.starts_with(GZIP) && !head.contains(&0);
+        self.read_outermost(
+            file,
+            Some((path, metadata.len())).filter(|_| is_plain && metadata.len() > LARGE_LOG && !self.thorough),
+        )
+    }
+
+    pub fn read_stream(self, stream: impl Read) -> Result<Found> {
+        self.read_outermost(stream, None)
+    }
+
+    fn read_outermost(self, inner: impl Read, large: Option<(&Path, u64)>) -> Result<Found> {
+        let allowance = Cell::new(ALWAYS_EXPANDED);
+        let mut stream = Metered { inner, allowance: &allowance, earns: Some(GREATEST_EXPANSION) };
+        self.read_any(&mut stream, Member::default(), &allowance, large)
+    }
+
+    fn read_any(
+        self,
+        stream: &mut dyn Read,
+        member: Member,
+        allowance: &Cell<u64>,
+        large: Option<(&Path, u64)>,
+    ) -> Result<Found> {
+        let head = head_of(&mut &mut *stream, HEAD_BYTES as u64)?;
+        let stream = head.as_slice().chain(stream);
+        if let Some(header) = Header::parse(&head) {
+            return Ok(Found::of_backup_file(BackupFile::packed(
+                self.name,
+                stream,
+                header,
+                member.length,
+                member.modified,
+            )));
+        }
+        if !head.starts_with(GZIP) && !head.starts_with(ZIP) {
+            return self.read_text(stream, large);
+        }
+        ensure!(
+            self.depth < DEEPEST_NESTING,
+            "archives are nested over {DEEPEST_NESTING} deep; unpack it first"
+        );
+        if head.starts_with(ZIP) {
+            return self.read_zip(Cursor::new(whole(stream)?), allowance);
+        }
+        let inner = flate2::read::MultiGzDecoder::new(stream);
+        let modified = inner.header().map(|header| header.mtime()).filter(|&time| time > 0);
+        let member = Member {
+            length: None,
+            modified: modified.map(|time| UNIX_EPOCH + Duration::from_secs(time.into())),
+        };
+        Self { depth: self.depth + 1, ..self }.read_any(
+            &mut Metered { inner, allowance, earns: None },
+            member,
+            allowance,
+            None,
+        )
+    }
+
+    fn read_zip(self, stream: impl Read + Seek, allowance: &Cell<u64>) -> Result<Found> {
+        let mut archive = zip::ZipArchive::new(stream).context("it is a damaged zip")?;
+        let name_of = |index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index));
+        let mut members: Vec<(String, usize)> =
+            (0..archive.len()).filter_map(name_of).filter(|(name, _)| !name.ends_with('/')).collect();
+        members.sort();
+        let mut found = Found::default();
+        for (member_name, index) in members {
+            let name = format!("{}/{member_name}", self.name);
+            let mut read = || {
+                let inner = archive.by_index(index)?;
+                let modified = inner.last_modified().and_then(|at| {
+                    let date = chrono::NaiveDate::from_ymd_opt(
+                        at.year().into(),
+                        at.month().into(),
+                        at.day().into(),
+                    )?;
+                    let clock = date.and_hms_opt(at.hour().into(), at.minute().into(), at.second().into())?;
+                    Some(
+                        UNIX_EPOCH
+                            + Duration::try_from_secs_f64(start_time(clock, self.options.zone)?).ok()?,
+                    )
+                });
+                let member = Member { length: Some(inner.size()), modified };
+                Source { name: &name, depth: self.depth + 1, ..self }.read_any(
+                    &mut Metered { inner, allowance, earns: None },
+                    member,
+                    allowance,
+                    None,
+                )
+            };
+            found.take(&name, read(), self.options.date_order);
+        }
+        Ok(found)
+    }
+
+    fn read_text(self, stream: impl Read, large: Option<(&Path, u64)>) -> Result<Found> {
+        let mut stream = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
+        let head = head_of(&mut stream, TEXT_HEAD)?;
+        let stream = head.as_slice().chain(stream);
+        if let Some(patterns) = &self.options.patterns {
+            return patterns::read(stream, self.name, patterns, self.options.size_unit);
+        }
+        let is_json = head.trim_ascii_start().starts_with(b"{");
+        if is_json || memchr::memmem::find(&head, b"gbak:").is_none() || head.starts_with(b"record") {
+            if head.iter().filter(|&&byte| (1..7).contains(&byte)).count() > head.len() / 200 {
+                // No text has so many control codes.
+                return Ok(Found::default());
+            }
+            // The head may end inside a letter.
+            let text =
+                crate::firebird::text(&head[..memchr::memrchr2(b'\n', b'\r', &head).unwrap_or(head.len())]);
+            if is_json && saved::is_saved_report(&text) {
+                return Ok(Found::of_report(saved::read(
+                    &String::from_utf8_lossy(&whole(stream)?),
+                    self.name,
+                )?));
+            }
+            match sheet::Layout::find(&text, &self.options.columns) {
+                Some(layout) => {
+                    return sheet::read(
+                        &crate::firebird::text(&whole(stream)?),
+                        self.name,
+                        &layout,
+                        self.options,
+                    );
+                }
+                None if !self.options.columns.is_empty() => {
+                    bail!("no row has the headings given with --column, with a size and a duration or an end")
+                }
+                None => {}
+            }
+        }
+        let reader = LogReader::new(self.name, self.thorough);
+        match large {
+            Some((path, length)) => reader.read_large_file(path, length),
+            None => Ok(reader.read_stream(stream)),
+        }
+    }
+}

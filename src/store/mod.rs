@@ -1,0 +1,5 @@
+//! What users keep: saved reports, recorded histories and baselines.
+
+pub mod baseline;
+pub mod history;
+pub mod saved;
