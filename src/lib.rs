@@ -4,6 +4,7 @@
 
 pub mod firebird;
 pub mod ingest;
+pub mod measure;
 pub mod model;
 pub mod os;
 pub mod reference;

@@ -104,6 +104,11 @@ impl GbakCommand {
         Some(&self.arguments[(*position)?])
     }
 
+    /// Whether the last switch would take whatever comes next for its value.
+    pub fn lacks_a_value(&self) -> bool {
+        self.switches.last().is_some_and(|(name, value)| value.is_none() && full_name(name).1)
+    }
+
     /// The positions of the values of `-pas`.
     pub fn passwords(&self) -> impl Iterator<Item = usize> {
         self.switches.iter().filter(|(name, _)| name == "password").filter_map(|(_, position)| *position)

@@ -21,6 +21,14 @@ pub fn read(path: &Path) -> io::Result<Option<DatabaseFacts>> {
     Ok(parse(&head).map(|facts| DatabaseFacts { path, bytes, ..facts }))
 }
 
+/// The header's facts, or just the size of a file that we may not read.
+pub fn facts(path: &Path) -> Option<DatabaseFacts> {
+    read(path).unwrap_or_else(|_| {
+        let bytes = Some(Bytes(path.metadata().ok()?.len()));
+        Some(DatabaseFacts { path: Some(path.display().to_string()), bytes, ..DatabaseFacts::default() })
+    })
+}
+
 pub fn parse(head: &[u8]) -> Option<DatabaseFacts> {
     let short = |at: usize| Some(u16::from_ne_bytes(head.get(at..at + 2)?.try_into().ok()?));
     let (page, major) = (short(16)?, short(18)? & 0x7FFF);

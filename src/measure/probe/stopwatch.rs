@@ -1,0 +1,136 @@
+//! Repeats one disk operation until its speed is steady.
+//!
+//! A throttled volume lets a burst through after any pause. So only the later half of a test
+//! counts and, when it is paced, only the end of each spell of work.
+
+use super::pace::Neighbours;
+use crate::model::{Bytes, Micros, Probe, Seconds};
+use crate::os;
+use anyhow::Result;
+use hdrhistogram::Histogram;
+use std::io;
+use std::time::{Duration, Instant};
+
+const WINDOW: Duration = Duration::from_millis(250);
+const MOST_WINDOWS: u32 = 200;
+/// Longer than the usual opening burst.
+const SHORTEST_TEST: Duration = Duration::from_secs(3);
+const STEADY: f64 = 0.04;
+/// Beside a live server: work this long, then rest several times as long.
+const SPELL: Duration = Duration::from_millis(120);
+const REST_PER_WORK: u32 = 7;
+const WRITER_CHECK: Duration = Duration::from_millis(20);
+
+/// One kind of request to a disk.
+pub trait Operation {
+    fn block(&self) -> Bytes;
+    /// Makes one request and returns its time, unless it never reached the disk.
+    fn step(&mut self) -> io::Result<Option<Duration>>;
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Length {
+    pub longest: Duration,
+    pub ends_when_steady: bool,
+}
+
+struct Window {
+    /// In nanoseconds.
+    latencies: Histogram<u32>,
+    busy: Duration,
+    is_paced: bool,
+}
+
+fn rate(windows: &[Window]) -> f64 {
+    let requests: u64 = windows.iter().map(|window| window.latencies.len()).sum();
+    requests as f64 / windows.iter().map(|window| window.busy).sum::<Duration>().as_secs_f64()
+}
+
+/// Returns the result, and whether it was paced.
+pub fn time(
+    operation: &mut impl Operation,
+    length: Length,
+    neighbours: &mut Neighbours,
+) -> Result<(Probe, bool)> {
+    let (began, mut windows) = (Instant::now(), Vec::new());
+    loop {
+        crate::measure::check_interrupt()?;
+        let start = Instant::now();
+        let window = one_window(operation, WINDOW.max(length.longest / MOST_WINDOWS), neighbours)?;
+        let rest = if window.is_paced {
+            (start.elapsed() * REST_PER_WORK).min(Duration::from_secs(2))
+        } else {
+            Duration::ZERO
+        };
+        windows.push(window);
+        crate::measure::pause(rest)?;
+        let (third, fourth) = windows[windows.len() / 2..].split_at(windows.len() / 4);
+        let is_steady = began.elapsed() >= SHORTEST_TEST && (rate(third) / rate(fourth) - 1.0).abs() < STEADY;
+        if began.elapsed() + rest / 2 >= length.longest
+            || (length.ends_when_steady && is_steady && rest.is_zero())
+        {
+            break;
+        }
+    }
+    let counted = &windows[windows.len() / 2..];
+    let mut latencies = Histogram::<u32>::new(2)?;
+    counted.iter().try_for_each(|window| latencies.add(&window.latencies))?;
+    let bytes = operation.block().times(latencies.len() as f64);
+    let seconds = Seconds::from(counted.iter().map(|window| window.busy).sum::<Duration>());
+    let percentile = |share| Some(Micros(latencies.value_at_quantile(share) as f64 / 1000.0));
+    let probe = Probe {
+        block_bytes: Some(operation.block()),
+        depth: Some(1),
+        mb_per_s: bytes.per(seconds).ok_or_else(|| anyhow::anyhow!("no request reached written data"))?,
+        iops: Some(rate(counted)),
+        mean_latency_us: Some(Micros(1e6 / rate(counted))),
+        p95_latency_us: percentile(0.95),
+        p99_latency_us: percentile(0.99),
+        bytes: Some(bytes),
+        seconds: Some(seconds),
+        ..Probe::default()
+    };
+    Ok((probe, counted.iter().any(|window| window.is_paced)))
+}
+
+fn one_window(
+    operation: &mut impl Operation,
+    width: Duration,
+    neighbours: &mut Neighbours,
+) -> Result<Window> {
+    let is_paced = neighbours.are_writing();
+    let (width, lead) = if is_paced { (SPELL, SPELL * 2 / 3) } else { (width, Duration::ZERO) };
+    let mut window = Window { latencies: Histogram::new(2)?, busy: Duration::ZERO, is_paced };
+    let (start, cpu_wait) = (Instant::now(), os::own_cpu_wait());
+    let (mut steps, mut next_check) = (0u32, WRITER_CHECK);
+    loop {
+        let at = start.elapsed();
+        let is_full = at >= width && (!window.latencies.is_empty() || at >= width * 4 && steps > 100);
+        if is_full || os::interrupted() || (!is_paced && at >= next_check && neighbours.are_writing()) {
+            break;
+        }
+        next_check = if at >= next_check { at + WRITER_CHECK } else { next_check };
+        // A request that outlasts the whole spell had no burst to hide in.
+        if let Some(latency) =
+            operation.step()?.filter(|&latency| at >= lead || (steps == 0 && latency >= width))
+        {
+            window.latencies.record(latency.as_nanos() as u64)?;
+            window.busy += latency;
+        }
+        steps += 1;
+    }
+    let flush = Instant::now();
+    operation.flush()?;
+    window.busy += flush.elapsed().mul_f64(window.latencies.len() as f64 / f64::from(steps.max(1)));
+    // On a starved processor, most of a request's time is the wait to run again after it.
+    let waited = os::own_cpu_wait()
+        .zip(cpu_wait)
+        .map(|(now, before)| (now - before).div_duration_f64(start.elapsed()));
+    if let Some(waited) = waited.filter(|share| (0.25..0.99).contains(share)) {
+        window.busy = window.busy.mul_f64(1.0 - waited);
+    }
+    Ok(window)
+}

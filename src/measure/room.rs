@@ -1,0 +1,35 @@
+//! Keeps a volume from filling.
+
+use crate::model::{Bytes, GB};
+use crate::os;
+use anyhow::{Result, ensure};
+use std::path::Path;
+
+/// The free space that we may use: a twentieth of the volume, up to 1 GB, is left for others.
+pub fn usable(folder: &Path) -> Option<Bytes> {
+    let space = os::space_of(folder)?;
+    Some(Bytes(space.free.0.saturating_sub((space.total.0 / 20).min(GB))))
+}
+
+pub fn require(folder: &Path, needed: Bytes) -> Result<()> {
+    let Some(usable) = usable(folder) else { return Ok(()) };
+    ensure!(
+        usable >= needed && usable > Bytes(0),
+        "not enough free space in {}: about {needed} is needed and {usable} can be spared. \
+         Choose another folder, or time only a sample with --for 20s",
+        folder.display()
+    );
+    Ok(())
+}
+
+/// How large a scratch file may be.
+pub fn for_scratch(folder: &Path, wanted: Bytes) -> Result<Bytes> {
+    const SMALLEST: Bytes = Bytes(4 << 20);
+    let size = usable(folder).map_or(wanted, |usable| wanted.min(Bytes(usable.0 / 2)));
+    ensure!(
+        size >= SMALLEST,
+        "not enough free space in {} for a scratch file of {SMALLEST}; choose another folder",
+        folder.display()
+    );
+    Ok(Bytes(size.0 >> 20 << 20))
+}

@@ -1,0 +1,102 @@
+//! A child process whose end is timed exactly, and that does not outlive its supervisor.
+
+use crate::firebird::output::Line;
+use crate::firebird::transcript::Transcript;
+use crate::os;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ExitStatus};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+const LAST_WORDS: Duration = Duration::from_secs(3);
+const LONGEST_RAW_OUTPUT: usize = 4 << 20;
+
+pub struct Supervised {
+    pub child: Child,
+    exit: mpsc::Receiver<Instant>,
+    ended: Option<Instant>,
+}
+
+impl Supervised {
+    pub fn new(child: Child) -> Self {
+        let ((sender, exit), id) = (mpsc::channel(), child.id());
+        std::thread::spawn(move || {
+            os::wait_for_exit(id);
+            sender.send(Instant::now())
+        });
+        Self { child, exit, ended: None }
+    }
+
+    /// When it ended, if it does so within `patience`.
+    pub fn wait(&mut self, patience: Duration) -> Option<Instant> {
+        self.ended = self.ended.or_else(|| self.exit.recv_timeout(patience).ok());
+        self.ended
+    }
+
+    /// Asks it to stop, and then makes it.
+    pub fn stop(&mut self) {
+        if self.wait(Duration::ZERO).is_none() {
+            os::terminate(&mut self.child);
+            if self.wait(LAST_WORDS).is_none() {
+                self.child.kill().ok();
+            }
+        }
+    }
+
+    pub fn status(&mut self) -> io::Result<ExitStatus> {
+        let status = self.child.wait();
+        self.ended = self.ended.or(Some(Instant::now()));
+        status
+    }
+}
+
+impl Drop for Supervised {
+    fn drop(&mut self) {
+        self.stop();
+        self.child.wait().ok();
+    }
+}
+
+#[derive(Default)]
+pub struct Heard {
+    pub transcript: Transcript,
+    pub raw: Vec<u8>,
+}
+
+/// Reads gbak's messages as they come, so that it never blocks on them.
+#[derive(Default)]
+pub struct Listener {
+    heard: Arc<Mutex<Heard>>,
+    readers: Vec<JoinHandle<()>>,
+}
+
+impl Listener {
+    /// Everything read is passed on to `echo`.
+    pub fn listen(&mut self, stream: impl Read + Send + 'static, mut echo: impl Write + Send + 'static) {
+        let (heard, began) = (self.heard.clone(), Instant::now());
+        self.readers.push(std::thread::spawn(move || {
+            let (mut stream, mut raw) = (BufReader::new(stream), Vec::new());
+            while stream.read_until(b'\n', &mut raw).is_ok_and(|length| length > 0) {
+                echo.write_all(&raw).ok();
+                let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
+                if let Some(line) = Line::parse(&crate::firebird::text(&raw)) {
+                    heard.transcript.push(&line, Some(began.elapsed().into()));
+                }
+                if heard.raw.len() < LONGEST_RAW_OUTPUT {
+                    heard.raw.extend_from_slice(&raw);
+                }
+                raw.clear();
+            }
+        }));
+    }
+
+    pub fn so_far(&self) -> MutexGuard<'_, Heard> {
+        self.heard.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn finish(mut self) -> Heard {
+        self.readers.drain(..).for_each(|reader| drop(reader.join()));
+        std::mem::take(&mut self.so_far())
+    }
+}
