@@ -2,11 +2,14 @@
 //!
 //! Data flows one way: `measure` or `ingest` → `model` → `verdict` → `render`.
 
+pub mod cli;
 pub mod firebird;
 pub mod ingest;
-pub mod measure;
+mod measure;
 pub mod model;
-pub mod os;
+#[allow(unsafe_code)]
+mod os;
 pub mod reference;
-pub mod store;
+pub mod render;
+mod store;
 pub mod verdict;

@@ -3,6 +3,7 @@
 pub mod conditions;
 pub mod connection;
 pub mod destination;
+pub mod foreign;
 pub mod litter;
 pub mod probe;
 mod relay;
@@ -11,7 +12,7 @@ pub mod run;
 mod sampler;
 mod supervise;
 mod tally;
-pub mod tool;
+mod tool;
 pub mod watch;
 pub mod wrap;
 mod writer;

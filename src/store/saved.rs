@@ -48,7 +48,7 @@ pub fn read(text: &str, source: &str) -> Result<Report> {
                     check(version.format)?;
                 }
                 damaged.push(
-                    Note::new(Code::Unreadable, "A damaged record was skipped.")
+                    Note::new(Code::Skipped, "A damaged record was skipped.")
                         .with_detail(format!("{source}:{line}")),
                 );
                 rest.find("\n{").unwrap_or(rest.len())

@@ -14,11 +14,10 @@ mod metrics;
 mod stats;
 mod trend;
 
-pub use band::{band_of, figure};
-pub use compare::{Tolerances, compare, day_noise, differences};
-pub use explain::{describe_change, describe_growth, disk_answer, headline};
-pub use gate::{Gate, gate};
-pub use metrics::{Series, series_of};
+pub use band::{band_of, figure, is_concerning};
+pub use compare::{Tolerances, compare, differences};
+pub use explain::{describe_change, describe_growth, headline};
+pub use gate::{Gate, Limits};
 
 use crate::model::{Backup, Basis, Report, Seconds, Share, Tool};
 use crate::reference::METHOD;
@@ -34,7 +33,8 @@ pub fn judge(report: &mut Report) {
     report.conclusion = conclusion::conclude(report);
 }
 
-fn rate(backup: &mut Backup) {
+/// Fills in the verdicts that follow from one backup alone.
+pub fn rate(backup: &mut Backup) {
     let bytes = backup.bytes.filter(|_| backup.status.finished());
     backup.mb_per_s = bytes.zip(backup.seconds).and_then(|(bytes, time)| bytes.per(time));
     let bound = backup.at_most_seconds.filter(|_| backup.seconds.is_none());

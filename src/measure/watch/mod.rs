@@ -204,14 +204,14 @@ impl Watch {
     }
 
     /// Blocks until the next backup ends; `None` once the user interrupts.
-    pub fn next_backup(&mut self, progress: Progress<'_>) -> Option<Backup> {
+    pub fn next_backup(&mut self, progress: Progress<'_>, warn: Progress<'_>) -> Option<Backup> {
         while !os::interrupted() {
             self.trackers.iter_mut().for_each(Tracker::tick);
             self.merge_siblings();
             while let Some(ended) =
                 self.trackers.iter_mut().position(|tracker| tracker.has_ended(self.hears_closes))
             {
-                if let Some(backup) = self.conclude(ended, progress) {
+                if let Some(backup) = self.conclude(ended, warn) {
                     return Some(backup);
                 }
             }
@@ -245,7 +245,7 @@ impl Watch {
         }
     }
 
-    fn conclude(&mut self, position: usize, progress: Progress<'_>) -> Option<Backup> {
+    fn conclude(&mut self, position: usize, warn: Progress<'_>) -> Option<Backup> {
         let mut tracker = self.trackers.remove(position);
         tracker.reread();
         let done = Reported {
@@ -263,7 +263,7 @@ impl Watch {
             tracker.finish(self.options.zone, self.poll)
         };
         if backup.is_none() && done.header.is_some() {
-            progress("passed over a copy of an earlier backup; if gbak runs in another time zone, give --utc-offset".to_owned());
+            warn("passed over a copy of an earlier backup; if gbak runs in another time zone, give --utc-offset".to_owned());
         }
         self.reported.truncate(REMEMBERED);
         self.reported.push_front(done);

@@ -1,0 +1,179 @@
+//! `gbakmeter baseline`
+
+use super::database::{Access, preflight};
+use super::output::{Ending, Output, warn};
+use super::progress::ProgressLine;
+use super::run::as_text;
+use super::series::Series;
+use super::session::Session;
+use super::{probe, values};
+use crate::ingest::benchmark;
+use crate::measure::conditions::Preflight;
+use crate::measure::destination::Target;
+use crate::measure::foreign::Foreign;
+use crate::measure::litter::Litter;
+use crate::measure::pause;
+use crate::measure::probe::Probed;
+use crate::model::{Code, Note, Report};
+use crate::store::baseline;
+use crate::verdict::{self, Tolerances};
+use anyhow::{Context, Result, ensure};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  gbakmeter baseline baselines localhost:erp /backup
+  gbakmeter baseline baselines /db/erp.fdb /backup --for 1m --cold
+  gbakmeter baseline cpu -- sysbench cpu run";
+
+const USAGE: &str = "\
+gbakmeter baseline [OPTIONS] <OUT> <DATABASE> [FOLDER] [-- SWITCHES...]
+       gbakmeter baseline [OPTIONS] <OUT> -- fio|sysbench|wrk ARGS...";
+
+/// Repeat a measurement and save it with its conditions
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
+pub struct Args {
+    /// The folder that holds the baselines
+    out: PathBuf,
+    /// A path, an alias, host[/port]:path or inet://host/path
+    #[arg(required_unless_present = "rest")]
+    database: Option<String>,
+    /// The folder for the throwaway backups
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+    /// More switches for gbak; or, with no DATABASE, a fio, sysbench or wrk command
+    #[arg(last = true, value_name = "COMMAND")]
+    rest: Vec<OsString>,
+    /// How many runs count
+    #[arg(long, value_name = "N", default_value = "3", value_parser = clap::value_parser!(u16).range(1..=100))]
+    repeat: u16,
+    /// The rest between runs
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = values::duration_or_zero)]
+    pause: Duration,
+    /// Time only the start of each backup, such as 1m
+    #[arg(long = "for", value_name = "TIME", requires = "database", value_parser = values::duration)]
+    sample: Option<Duration>,
+    /// Drop the database from the page cache before each run (Linux); users will notice
+    #[arg(long, requires = "database")]
+    cold: bool,
+    /// Test the disks with fio
+    #[arg(long, requires = "database")]
+    fio: bool,
+    #[command(flatten)]
+    access: Access,
+}
+
+pub fn execute(args: &Args, output: &Output) -> Result<i32> {
+    let writable = std::fs::create_dir_all(&args.out).and_then(|()| tempfile::tempfile_in(&args.out));
+    writable.with_context(|| format!("cannot keep baselines in {}", args.out.display()))?;
+    let mut session = match &args.database {
+        Some(database) => of_database(args, database)?,
+        None => of_tool(args)?,
+    };
+    if session.has_failed() {
+        warn("no baseline was saved");
+        return output.finish(session.report, Ending::Failed);
+    }
+    verdict::judge(&mut session.report);
+    let earlier = readable_baselines(&args.out, None);
+    let saved = Litter::in_folder(&args.out)
+        .map_err(anyhow::Error::from)
+        .and_then(|staging| baseline::save(&args.out, staging.path(), &session.report, &session.raw));
+    warn(&format!("saved in {}", saved.context("cannot save the baseline")?.display()));
+
+    // One folder may hold baselines of several tools.
+    let mut report = session.report;
+    for (position, before) in earlier.iter().enumerate().rev() {
+        report.comparisons = verdict::compare(before, &report, &earlier[..position], Tolerances::default());
+        if !report.comparisons.is_empty() {
+            report.differences = verdict::differences(before, &report);
+            break;
+        }
+    }
+    output.finish(report, Ending::Done)
+}
+
+/// The latest baselines in a folder, oldest first, that are older than `limit`.
+pub fn readable_baselines(folder: &Path, limit: Option<&Path>) -> Vec<Report> {
+    const MOST: usize = 30;
+    let older = baseline::list(folder)
+        .into_iter()
+        .filter(|path| limit.is_none_or(|limit| path.file_name() < limit.file_name()));
+    let paths: Vec<PathBuf> = older.collect();
+    let load = |path: &PathBuf| baseline::load(path).inspect_err(|error| warn(&format!("{error:#}"))).ok();
+    paths[paths.len().saturating_sub(MOST)..].iter().filter_map(load).collect()
+}
+
+fn of_database(args: &Args, database: &str) -> Result<Session> {
+    ensure!(
+        args.folder.is_dir(),
+        "{} is not a folder; give the one that backups go to",
+        args.folder.display()
+    );
+    let (plan, connection) = (probe::plan(args.fio)?, args.access.connect(database)?);
+    let mut session = Session::interruptible()?;
+    let target = Target::resolve(&args.folder, false, connection.route)?;
+    let job = args.access.job(connection, &as_text(&args.rest), args.sample)?;
+    let file = job.database_file();
+    let mut preflight = preflight(file.as_deref(), target.folder(), job.facts.as_ref())?;
+    preflight.set("test runs", Some(args.repeat));
+    preflight.set("test sample", args.sample.map(crate::model::Seconds::from));
+    preflight.set("test starts cold", Some(args.cold));
+    session.add_preflight(preflight);
+    Series { job: &job, target: &target, cold: args.cold }.repeat(
+        &mut session,
+        args.repeat.into(),
+        |session| {
+            probe::after_backup(session, file.as_deref(), target.folder(), job.facts.as_ref(), &plan)?;
+            pause(args.pause)
+        },
+    )?;
+    Ok(session)
+}
+
+fn of_tool(args: &Args) -> Result<Session> {
+    let tool = Foreign::new(&args.rest)?;
+    let mut session = Session::interruptible()?;
+    let mut preflight = Preflight::gather(&[("working folder", Some(Path::new(".")))])?;
+    preflight.set("command", Some(tool.masked_command()));
+    preflight.set("test runs", Some(args.repeat));
+    session.add_preflight(preflight);
+    let (line, mut last_words) = (ProgressLine::new(), String::new());
+    for number in 1..=args.repeat {
+        pause(if number > 1 { args.pause } else { Duration::ZERO })?;
+        line.show(&format!("{}: run {number} of {}", tool.name, args.repeat));
+        let (succeeded, text) = tool.run()?;
+        let found = benchmark::read(&text, &format!("run {number}"), 0);
+        last_words = text
+            .lines()
+            .rfind(|line| {
+                line.contains("Non-2xx")
+                    || line.contains("errors: c")
+                    || line.contains("FATAL")
+                    || line.starts_with("fio:")
+            })
+            .or(text.lines().last())
+            .unwrap_or_default()
+            .trim()
+            .to_owned();
+        session.keep_raw(&format!("{}.txt", tool.name), text.into_bytes());
+        if succeeded && !found.is_empty() && found.notes.is_empty() {
+            found.benchmarks.into_iter().for_each(|run| session.add_benchmark(run));
+            session.add_probes(Probed { probes: found.probes, ..Probed::default() });
+        } else {
+            session.report.notes.push(
+                Note::new(Code::FailedRun, format!("Run {number} had errors, so it is not counted."))
+                    .with_detail(&last_words),
+            );
+        }
+    }
+    ensure!(
+        !session.report.is_empty(),
+        "no run of {} gave a result without errors, so nothing was saved: {last_words}",
+        tool.name
+    );
+    Ok(session)
+}

@@ -1,0 +1,84 @@
+//! The options that say how to reach a database.
+
+use crate::firebird::install;
+use crate::firebird::monitoring::Credentials;
+use crate::measure::conditions::Preflight;
+use crate::measure::connection::Connection;
+use crate::measure::run::{Job, check_switches};
+use crate::model::{DatabaseFacts, Route};
+use anyhow::{Context, Result, ensure};
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Connection")]
+pub struct Access {
+    /// Let the server make the backup (gbak -se)
+    #[arg(long, conflicts_with = "embedded")]
+    service: bool,
+    /// Open the file directly even if a server runs; this locks its users out
+    #[arg(long)]
+    embedded: bool,
+    /// The gbak to run [default: on PATH, or in the usual install folders]
+    #[arg(long, value_name = "PATH")]
+    gbak: Option<PathBuf>,
+    /// [default: ISC_USER, else SYSDBA]
+    #[arg(long, value_name = "NAME")]
+    user: Option<String>,
+    /// A file whose first line is the password [default: ISC_PASSWORD, else ask]
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<PathBuf>,
+}
+
+impl Access {
+    pub fn connect(&self, database: &str) -> Result<Connection> {
+        let mut connection = Connection::resolve(database, self.embedded, self.service)?;
+        let from_environment = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let user = self.user.clone().or(from_environment("ISC_USER")).unwrap_or("SYSDBA".to_owned());
+        let mut password = self
+            .password_file
+            .as_deref()
+            .map(read_password)
+            .transpose()?
+            .or(from_environment("ISC_PASSWORD"));
+        if password.is_none() && connection.route != Route::Embedded && std::io::stdin().is_terminal() {
+            password = Some(rpassword::prompt_password(format!("Password of {user}: "))?)
+                .filter(|typed| !typed.is_empty());
+        }
+        connection.credentials = Credentials { user, password };
+        Ok(connection)
+    }
+
+    pub fn job(&self, connection: Connection, extra: &[String], sample: Option<Duration>) -> Result<Job> {
+        check_switches(extra)?;
+        let gbak = match &self.gbak {
+            Some(given) if given.is_dir() => which::which_in("gbak", Some(given), ".").ok(),
+            Some(given) => which::which(given).ok(),
+            None => install::find_gbak(),
+        };
+        let gbak =
+            gbak.context("gbak was not found. Install Firebird's tools, or give gbak's path with --gbak")?;
+        Ok(Job::new(gbak, connection, extra, sample))
+    }
+}
+
+fn read_password(path: &Path) -> Result<String> {
+    let mut text = String::new();
+    let read = std::fs::File::open(path)
+        .and_then(|file| encoding_rs_io::DecodeReaderBytes::new(file).take(4096).read_to_string(&mut text));
+    read.with_context(|| format!("cannot read the password file {}", path.display()))?;
+    let password = text.lines().next().unwrap_or_default();
+    ensure!(!password.is_empty(), "the first line of {} is empty; put the password there", path.display());
+    Ok(password.to_owned())
+}
+
+pub fn preflight(
+    file: Option<&Path>,
+    folder: Option<&Path>,
+    facts: Option<&DatabaseFacts>,
+) -> Result<Preflight> {
+    let mut preflight = Preflight::gather(&[("database", file), ("backup", folder)])?;
+    preflight.add_firebird(facts, file.is_some());
+    Ok(preflight)
+}

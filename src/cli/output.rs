@@ -1,0 +1,253 @@
+//! The options that every command has: where its report goes, and the exit code.
+
+use super::values;
+use crate::measure::litter::Litter;
+use crate::model::{Moment, Report, Seconds, Speed};
+use crate::render::nagios::{self, State};
+use crate::render::{self, Format, plain};
+use crate::store::history;
+use crate::verdict::{self, Gate, Limits};
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+pub const ERROR: i32 = 2;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report")]
+pub struct Output {
+    /// [default: by the extension of --output, else text]
+    #[arg(long, short, global = true, ignore_case = true)]
+    format: Option<Format>,
+    /// Write the report to a file; an earlier report is replaced, any other file refused
+    #[arg(long, short, global = true, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also append the report to a history, as one line of JSON
+    #[arg(long, global = true, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Exit 1 if a database's latest backup failed or was slower than this
+    #[arg(long, global = true, value_name = "MB_PER_S", value_parser = values::speed)]
+    fail_below: Option<Speed>,
+    /// Exit 1 if a database's latest backup failed or is older than this, such as 26h
+    #[arg(long, global = true, value_name = "TIME", value_parser = values::seconds)]
+    max_age: Option<Seconds>,
+    /// Replace the names of hosts, databases, tables and paths
+    #[arg(long, global = true)]
+    anonymize: bool,
+}
+
+/// What a command adds to the exit code.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Done,
+    /// The comparison is a gate.
+    Compared,
+    Failed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stream {
+    Stdout,
+    /// Standard output again: a table goes on without its headings.
+    Continued,
+    Stderr,
+}
+
+pub fn warn(message: &str) {
+    writeln!(io::stderr(), "gbakmeter: {}", plain(message)).ok();
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn unless_closed(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write the report")
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print(bytes: &[u8]) -> Result<()> {
+    unless_closed(io::stdout().write_all(bytes))
+}
+
+pub fn usage_error(error: &clap::Error) -> i32 {
+    error.print().ok();
+    // To a monitoring system, 2 would mean that the backup is in trouble.
+    let is_monitored =
+        std::env::args_os().any(|argument| argument == "nagios" || argument == "--format=nagios");
+    if is_monitored && error.use_stderr() {
+        print(format!("{}\n", State::Unknown.line("bad arguments")).as_bytes()).ok();
+        return State::Unknown.exit_code();
+    }
+    error.exit_code()
+}
+
+impl Output {
+    fn format(&self) -> Format {
+        self.format.or(self.output.as_deref().and_then(Format::of_file)).unwrap_or(Format::Text)
+    }
+
+    fn limits(&self) -> Limits {
+        Limits { floor: self.fail_below, max_age: self.max_age, now: Moment::now().unix_time() }
+    }
+
+    pub fn goes_to_file(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// Finds out before a long measurement that its report would have nowhere to go.
+    pub fn check_files(&self) -> Result<()> {
+        ensure!(
+            self.output.is_none() || self.output != self.record,
+            "--output and --record need different files"
+        );
+        for path in self.output.iter().chain(&self.record) {
+            ensure!(!path.is_dir(), "{} is a folder; name a file in it", path.display());
+            let is_usable = path.exists() || tempfile::tempfile_in(folder_of(path)).is_ok();
+            ensure!(
+                is_usable,
+                "cannot create {}; check that its folder exists and may be written",
+                path.display()
+            );
+        }
+        if let Some(path) = self.record.as_deref().filter(|path| path.is_file()) {
+            history::check(path).with_context(|| format!("will not append to {}", path.display()))?;
+        }
+        if let Some(path) = self.output.as_deref().filter(|path| is_plain_file(path)) {
+            let is_ours = is_replaceable(path).with_context(|| format!("cannot read {}", path.display()))?;
+            ensure!(
+                is_ours,
+                "will not replace {}: it is not a gbakmeter report; choose another name",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// Judges, records and shows a report, and returns the exit code.
+    pub fn finish(&self, mut report: Report, ending: Ending) -> Result<i32> {
+        let recorded = self.judge_and_record(&mut report);
+        self.show(&mut report, Stream::Stdout)?;
+        recorded?;
+        let code = self.exit_code(&report, ending);
+        // The process is about to end, and a large report takes a while to free.
+        std::mem::forget(report);
+        Ok(code)
+    }
+
+    pub fn judge_and_record(&self, report: &mut Report) -> Result<()> {
+        report.created = report.created.or(Some(Moment::now()));
+        verdict::judge(report);
+        let Some(path) = self.record.as_deref().filter(|_| !report.is_empty()) else { return Ok(()) };
+        history::append(path, report).with_context(|| format!("cannot record in {}", path.display()))
+    }
+
+    pub fn show(&self, report: &mut Report, stream: Stream) -> Result<()> {
+        if self.anonymize {
+            render::anonymize(report);
+        }
+        let format = self.format();
+        let write = |out: &mut dyn Write, has_colour: bool| {
+            if format != Format::Text && (format, stream) != (Format::Csv, Stream::Continued) {
+                let mut out = BufWriter::with_capacity(1 << 16, out);
+                return render::render(report, format, self.limits(), &mut out).and_then(|()| out.flush());
+            }
+            let mut text = if (format, stream) == (Format::Text, Stream::Continued) {
+                b"\n".to_vec()
+            } else {
+                Vec::new()
+            };
+            render::render(report, format, self.limits(), &mut text)?;
+            let headings = text
+                .iter()
+                .position(|&byte| byte == b'\n')
+                .filter(|_| format == Format::Csv)
+                .map_or(0, |end| end + 1);
+            out.write_all(&if has_colour {
+                text
+            } else {
+                anstream::adapter::strip_bytes(&text[headings..]).into_vec()
+            })
+        };
+        let is_text = format == Format::Text;
+        match (&self.output, stream) {
+            (Some(path), _) => {
+                replace(path, |file| write(file, false))
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+                if io::stderr().is_terminal() {
+                    warn(&format!("{}; written to {}", report.conclusion.headline, path.display()));
+                }
+                Ok(())
+            }
+            (None, Stream::Stderr) => unless_closed(write(&mut anstream::stderr(), is_text)),
+            (None, _) if is_text => unless_closed(write(&mut anstream::stdout(), true)),
+            (None, _) => unless_closed(write(&mut io::stdout().lock(), false)),
+        }
+    }
+
+    pub fn exit_code(&self, report: &Report, ending: Ending) -> i32 {
+        if self.format() == Format::Nagios {
+            return nagios::status(report, self.limits()).0.exit_code();
+        }
+        let compared =
+            report.conclusion.outcome.filter(|_| ending == Ending::Compared).map_or(Gate::Passed, Gate::from);
+        match self.limits().of_backups(report).max(compared) {
+            _ if ending == Ending::Failed || report.is_empty() => ERROR,
+            Gate::Passed => 0,
+            Gate::Failed => 1,
+            Gate::Undecided => 3,
+        }
+    }
+
+    pub fn fail(&self, error: &anyhow::Error) -> i32 {
+        let message = format!("{error:#}");
+        warn(&message);
+        if self.format() != Format::Nagios {
+            return ERROR;
+        }
+        print(
+            format!("{}\n", State::Unknown.line(if self.anonymize { "error" } else { &message })).as_bytes(),
+        )
+        .ok();
+        State::Unknown.exit_code()
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// /dev/stdout may lead to a regular file, but is not one to replace.
+fn is_plain_file(path: &Path) -> bool {
+    path.is_file() && !path.starts_with("/dev/fd") && path.parent() != Some(Path::new("/dev"))
+}
+
+fn is_replaceable(path: &Path) -> io::Result<bool> {
+    const LOOK: u64 = 1024;
+    let mut file = File::open(path)?;
+    let (length, mut ends) = (file.metadata()?.len(), [Vec::new(), Vec::new()]);
+    for (end, offset) in ends.iter_mut().zip([0, length.saturating_sub(LOOK)]) {
+        file.seek(SeekFrom::Start(offset))?;
+        (&file).take(LOOK).read_to_end(end)?;
+    }
+    Ok(length == 0
+        || render::is_report(&String::from_utf8_lossy(&ends[0]), &String::from_utf8_lossy(&ends[1])))
+}
+
+/// A reader such as node_exporter sees the old file or the new, never a part.
+fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    if path.exists() && !is_plain_file(path) {
+        return write(&mut File::options().append(true).open(path)?);
+    }
+    let path = path.canonicalize().unwrap_or(path.to_owned());
+    let draft = Litter::in_folder(folder_of(&path))?;
+    let mut file = File::create_new(draft.path())?;
+    if let Ok(old) = path.metadata() {
+        file.set_permissions(old.permissions())?;
+    }
+    write(&mut file)?;
+    drop(file);
+    std::fs::rename(draft.path(), path)
+}

@@ -1,0 +1,117 @@
+//! `gbakmeter run DATABASE`
+
+use super::database::Access;
+use super::output::{Ending, Output};
+use super::series::Series;
+use super::session::Session;
+use super::{probe, values};
+use crate::measure::destination::Target;
+use anyhow::{Context, Result, ensure};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  gbakmeter run localhost:erp /backup               a throwaway backup
+  gbakmeter run localhost:erp /backup/erp.fbk       a backup to keep
+  gbakmeter run localhost:erp /backup -- -par 4     with more of gbak's switches
+  gbakmeter run --record history.jsonl -- gbak -b -g erp /backup/erp.fbk";
+
+const USAGE: &str = "\
+gbakmeter run [OPTIONS] <DATABASE> [TARGET] [-- SWITCHES...]
+       gbakmeter run [REPORT OPTIONS] -- gbak ARGS...";
+
+/// Time a real backup, and say what held it back
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
+pub struct Args {
+    /// A path, an alias, host[/port]:path or inet://host/path
+    #[arg(required_unless_present = "rest")]
+    database: Option<String>,
+    /// A folder for a throwaway backup, or a file to keep
+    #[arg(default_value = ".")]
+    target: PathBuf,
+    /// More switches for gbak; or, with no DATABASE, a whole command to run unchanged
+    #[arg(last = true, value_name = "GBAK")]
+    rest: Vec<OsString>,
+    #[command(flatten)]
+    manner: Manner,
+    #[command(flatten)]
+    access: Access,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct Manner {
+    /// Replace an existing file, once the new backup is whole
+    #[arg(long)]
+    overwrite: bool,
+    /// Run N times; report mean, spread and a confidence interval
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=100))]
+    repeat: Option<u16>,
+    /// Run one backup alone, then N at once
+    #[arg(long, value_name = "N", conflicts_with = "repeat", value_parser = clap::value_parser!(u16).range(2..=16))]
+    streams: Option<u16>,
+    /// Time only the start of the backup, such as 20s
+    #[arg(long = "for", value_name = "TIME", value_parser = values::duration)]
+    sample: Option<Duration>,
+    /// First drop the database from the page cache (Linux); users will notice
+    #[arg(long)]
+    cold: bool,
+    /// Then test the disks, and cross-check
+    #[arg(long)]
+    probe: bool,
+    /// The same, with fio
+    #[arg(long)]
+    fio: bool,
+}
+
+impl Args {
+    pub fn wrapped_command(&self) -> Option<&[OsString]> {
+        self.database.is_none().then_some(&self.rest)
+    }
+
+    pub fn has_own_options(&self) -> bool {
+        self.manner != Manner::default() || self.access != Access::default()
+    }
+}
+
+pub fn as_text(words: &[OsString]) -> Vec<String> {
+    words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+}
+
+pub fn execute(args: &Args, output: &Output) -> Result<i32> {
+    let (manner, database) = (&args.manner, args.database.as_deref().context("give a database")?);
+    let mut connection = args.access.connect(database)?;
+    let mut session = Session::interruptible()?;
+    let target = Target::resolve(&args.target, manner.overwrite, connection.route)?;
+    let plan = probe::plan(manner.fio)?;
+    let repeats = manner.repeat.filter(|&count| count > 1);
+    let is_once = repeats.or(manner.streams).is_none();
+    ensure!(
+        is_once || matches!(target, Target::Throwaway(_)),
+        "--repeat and --streams make throwaway backups; give a folder as the target"
+    );
+    if manner.streams.is_some() {
+        connection.share_embedded_engine()?;
+    }
+    let job = args.access.job(connection, &as_text(&args.rest), manner.sample)?;
+
+    let series = Series { job: &job, target: &target, cold: manner.cold };
+    match (repeats, manner.streams) {
+        (Some(count), _) => series.repeat(&mut session, count.into(), |_| Ok(()))?,
+        (_, Some(count)) => series.streams(&mut session, count.into())?,
+        _ => series.once(&mut session, None)?,
+    }
+    if (manner.probe || manner.fio) && !session.has_failed() {
+        probe::after_backup(
+            &mut session,
+            job.database_file().as_deref(),
+            target.folder(),
+            job.facts.as_ref(),
+            &plan,
+        )?;
+    }
+    let ending = if session.has_failed() { Ending::Failed } else { Ending::Done };
+    output.finish(session.report, ending)
+}
