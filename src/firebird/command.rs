@@ -158,14 +158,14 @@ impl GbakCommand {
     /// The switches that bear on the result, in one spelling and order, with nothing private.
     pub fn reported_switches(&self) -> Vec<String> {
         let spell = |(name, position): &(String, Option<usize>)| {
+            // An unknown switch may be a mistyped password.
+            let (known, _) = SWITCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+            let short = name[..shortest_spelling(known)].to_owned();
             let number = position.and_then(|position| self.arguments[position].parse::<u32>().ok());
-            number.map_or(format!("-{name}"), |number| format!("-{name} {number}"))
+            Some(number.map_or(format!("-{short}"), |number| format!("-{short} {number}")))
         };
-        // An unknown switch may be a mistyped password.
-        let known = |name: &str| SWITCHES.iter().any(|(known, _)| known.eq_ignore_ascii_case(name));
-        let reported =
-            self.switches.iter().filter(|(name, _)| known(name) && !UNREPORTED.contains(&name.as_str()));
-        let mut switches: Vec<String> = reported.map(spell).collect();
+        let reported = self.switches.iter().filter(|(name, _)| !UNREPORTED.contains(&name.as_str()));
+        let mut switches: Vec<String> = reported.filter_map(spell).collect();
         switches.sort();
         switches
     }
@@ -193,10 +193,13 @@ pub fn is_not_a_file(target: &str) -> bool {
     ["stdout", "/dev/stdout", "/dev/null", "nul"].contains(&target.to_lowercase().as_str())
 }
 
+fn shortest_spelling(name: &str) -> usize {
+    name.rfind(|letter: char| letter.is_ascii_uppercase()).map_or(1, |last| last + 1)
+}
+
 fn full_name(typed: &str) -> (String, bool) {
     let fits = |(name, _): &&(&str, bool)| {
-        let shortest = name.rfind(|letter: char| letter.is_ascii_uppercase()).map_or(1, |last| last + 1);
-        typed.len() >= shortest
+        typed.len() >= shortest_spelling(name)
             && name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed))
     };
     SWITCHES
@@ -219,7 +222,7 @@ mod tests {
             parse("db a.fbk 2g b.fbk -G -PASS secret -se srv:service_mgr -par 4 -ZIP -y log -user me");
         assert_eq!(command.files().collect::<Vec<_>>(), ["a.fbk", "b.fbk"]);
         assert_eq!(command.passwords().collect::<Vec<_>>(), [6]);
-        assert_eq!(command.reported_switches(), ["-garbage_collect", "-parallel 4", "-zip"]);
+        assert_eq!(command.reported_switches(), ["-g", "-par 4", "-zip"]);
         assert_eq!(command.route(None), Some(Route::RemoteService));
         assert!(command.is_backup());
     }

@@ -47,9 +47,8 @@ impl Monitor {
         builder.user(&self.credentials.user).pass(password);
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
-            let answer = builder
-                .connect()
-                .and_then(|mut session| question(&mut session).and_then(|a| session.close().map(|()| a)));
+            // Dropping the session detaches and closes it; its `close` would leave the socket open.
+            let answer = builder.connect().and_then(|mut session| question(&mut session));
             sender.send(answer).ok();
         });
         let answer =

@@ -20,6 +20,8 @@ const LONGEST_BACKUP: f64 = 7.0 * 86_400.0;
 const ATTACH_SECONDS: f64 = 2.5;
 
 pub struct BackupFile {
+    /// How many other backups come before it in the input.
+    pub position: usize,
     name: String,
     /// Set for a file on disk, as opposed to one in an archive.
     path: Option<PathBuf>,
@@ -37,9 +39,7 @@ impl BackupFile {
             .part
             .is_none()
             .then(|| Body::new([file], &header)?.ends_properly(&header, Bytes(metadata.len())));
-        Ok(Self {
-            name: name.to_owned(),
-            path: Some(path.to_owned()),
+        Ok(Self { position: 0, name: name.to_owned(), path: Some(path.to_owned()),
             length: Some(metadata.len()),
             is_closed: is_closed.transpose()?,
             modified: metadata.modified().ok(),
@@ -56,9 +56,7 @@ impl BackupFile {
         length: Option<u64>,
         modified: Option<SystemTime>,
     ) -> Self {
-        let mut file = Self {
-            name: name.to_owned(),
-            path: None,
+        let mut file = Self { position: 0, name: name.to_owned(), path: None,
             length,
             is_closed: None,
             modified,
@@ -92,8 +90,8 @@ impl BackupFile {
     }
 }
 
-/// One backup for each file, or for each set of parts. `zone` is gbak's, if not this machine's.
-pub fn into_backups(files: Vec<BackupFile>, zone: Option<FixedOffset>) -> Vec<Backup> {
+/// One backup, with its position, for each file or set of parts. `zone` is gbak's, if not this machine's.
+pub fn into_backups(files: Vec<BackupFile>, zone: Option<FixedOffset>) -> Vec<(usize, Backup)> {
     let mut sets: Vec<Vec<BackupFile>> = Vec::new();
     let mut open_sets: HashMap<_, Vec<usize>> = HashMap::new();
     for file in files {
@@ -111,7 +109,7 @@ pub fn into_backups(files: Vec<BackupFile>, zone: Option<FixedOffset>) -> Vec<Ba
             }
         }
     }
-    sets.into_iter().map(|set| from_set(set, zone)).collect()
+    sets.into_iter().map(|set| (set[0].position, from_set(set, zone))).collect()
 }
 
 fn from_set(mut set: Vec<BackupFile>, zone: Option<FixedOffset>) -> Backup {
@@ -188,8 +186,6 @@ fn time_by_file(backup: &mut Backup, end: f64, birth: Option<f64>, zone_is_given
             return backup.note(Code::Copied, "The file is a copy, made after the backup.");
         }
         Some(birth) if birth < 0.0 => {
-            // Killed while overwriting a longer file, gbak leaves one that looks whole.
-            backup.status = Status::Unconfirmed;
             (
                 0.5,
                 Code::AssumedClock,
@@ -216,6 +212,10 @@ fn time_by_file(backup: &mut Backup, end: f64, birth: Option<f64>, zone_is_given
         backup.seconds = Some(time);
     } else {
         return backup.note(Code::Copied, "The file's date does not fit the start in its header: it was copied or touched, or is from another time zone (see --utc-offset).");
+    }
+    // Killed while overwriting a longer file, gbak leaves one that looks whole.
+    if birth.is_some_and(|birth| birth < -1.0) {
+        backup.status = Status::Unconfirmed;
     }
     backup.basis = Some(Basis::FileTimes);
     backup.note(code, basis);

@@ -69,7 +69,10 @@ impl Found {
         let origin = (other.report.created, other.report.host.clone());
         (self.report.created, self.report.host) = if self.report.is_empty() { origin } else { (None, None) };
         self.report.absorb(other.report);
-        self.backup_files.extend(other.backup_files);
+        for mut file in other.backup_files {
+            file.position += before;
+            self.backup_files.push(file);
+        }
     }
 
     pub fn unreadable(&mut self, name: &str, error: &anyhow::Error) {

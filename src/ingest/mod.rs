@@ -113,7 +113,13 @@ fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Report
         all.absorb(found);
     }
     let mut report = all.report;
-    report.backups.extend(backup_file::into_backups(all.backup_files, options.zone));
-    report.backups = join::join(report.backups);
+    let mut of_files = backup_file::into_backups(all.backup_files, options.zone).into_iter().peekable();
+    let mut in_order = Vec::with_capacity(report.backups.len() + of_files.len());
+    for (position, backup) in report.backups.into_iter().enumerate() {
+        in_order.extend(std::iter::from_fn(|| of_files.next_if(|(at, _)| *at <= position)).map(|(_, file)| file));
+        in_order.push(backup);
+    }
+    in_order.extend(of_files.map(|(_, file)| file));
+    report.backups = join::join(in_order);
     report
 }

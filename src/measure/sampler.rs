@@ -166,7 +166,10 @@ impl Sampler {
         if self.servers.iter().any(|server| holders.contains(server)) {
             self.servers.retain(|server| holders.contains(server));
         }
+        let is_unseen = |watched: &Option<Watched>| watched.as_ref().is_none_or(|watched| watched.device.is_none() && !watched.used.volume.is_memory());
         self.tally.roles = Roles {
+            database_is_unseen: is_unseen(&self.database_volume),
+            backup_is_unseen: is_unseen(&self.backup_volume) && !self.subject.mode.piped,
             client_reads: self.route == Some(Route::Embedded),
             engine_writes: self.route == Some(Route::LocalService) && !self.subject.mode.piped,
             skips_garbage: self.subject.mode.collects_garbage == Some(false),

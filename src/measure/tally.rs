@@ -23,6 +23,9 @@ pub struct Roles {
     pub skips_garbage: bool,
     /// Another program was reading the database's device.
     pub shares_reads: bool,
+    /// A volume with no counters, such as NFS, may be what a blocked thread waits for.
+    pub database_is_unseen: bool,
+    pub backup_is_unseen: bool,
 }
 
 /// One look at the system.
@@ -104,6 +107,7 @@ pub struct Tally {
     pub roles: Roles,
     pub samples: u64,
     last: Sample,
+    last_charge: Option<Charge>,
     /// When the file last changed, and the time before that.
     changes: [Duration; 2],
     slices: Vec<Account>,
@@ -117,7 +121,8 @@ impl Tally {
             self.changes = [sample.at, self.changes[0]];
         }
         let mut account = Account { cpu: sample.cpu.as_secs_f64(), ..Account::default() };
-        account.charged[self.charge(&sample) as usize] = sample.at.saturating_sub(self.last.at).as_secs_f64();
+        let charge = self.charge(&sample);
+ account.charged[charge as usize] = sample.at.saturating_sub(self.last.at).as_secs_f64();
         account.bytes = sample.bytes.zip(self.last.bytes).map(|(now, before)| now.0.saturating_sub(before.0));
 
         let width = (NARROWEST_SLICE * (1 << self.doublings)).as_secs_f64();
@@ -133,7 +138,7 @@ impl Tally {
                 .collect();
             self.doublings = (self.doublings + 1).min(24);
         }
-        (self.last, self.samples) = (sample, self.samples + 1);
+        (self.last, self.last_charge, self.samples) = (sample, Some(charge), self.samples + 1);
     }
 
     fn charge(&self, sample: &Sample) -> Charge {
@@ -156,13 +161,18 @@ impl Tally {
         let writing_database = uses_database && sample.database_was_written && sample.database_device.writes;
         let is_stalled = sample.at.saturating_sub(self.changes[0]) >= STALL;
         let reads_are_ours = !self.roles.shares_reads || sample.engine_has_read.is_some();
+        let is_still_flushing = self.last_charge == Some(Charge::Write) && !sample.file_has_changed;
         match (reading, writing) {
+            _ if uses_database && self.roles.database_is_unseen && !is_stalled => Charge::Unexplained,
+            _ if writes_backup && self.roles.backup_is_unseen => Charge::Unexplained,
             _ if writing_database && !(reading && self.roles.skips_garbage) => Charge::DatabaseWrite,
             (true, true) if is_stalled && !reads_are_ours => Charge::Write,
             // Until the kernel pauses writers, a write only fills the cache and does not block.
             (true, true) if sample.writers_may_be_paused || is_stalled => Charge::EitherDisk,
             (true, _) => Charge::Read,
             (false, true) => Charge::Write,
+            // Emptying a disk's own cache is not counted among its requests in flight.
+            (false, false) if writes_backup && is_still_flushing => Charge::Write,
             (false, false) => Charge::Unexplained,
         }
     }
@@ -224,6 +234,18 @@ mod tests {
     fn a_wait_that_no_device_accounts_for_stays_unexplained() {
         let sample = Sample { engine_blocked: 1, ..through_a_server() };
         assert_eq!(tallied(Roles::default(), 50, sample).shares().unexplained, Share(1.0));
+    }
+
+    #[test]
+    fn a_wait_on_a_network_volume_is_not_charged_to_the_other_disk() {
+        let embedded = Roles { client_reads: true, ..Roles::default() };
+        let blocked = Sample { client: Some(ThreadState::Blocked), ..through_a_server() };
+        for (roles, sample) in [
+            (Roles { backup_is_unseen: true, ..embedded }, Sample { database_device: READS, ..blocked }),
+            (Roles { database_is_unseen: true, ..embedded }, Sample { backup_device: WRITES, ..blocked }),
+        ] {
+            assert_eq!(tallied(roles, 50, sample).shares().unexplained, Share(1.0));
+        }
     }
 
     #[test]
