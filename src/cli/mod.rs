@@ -69,8 +69,9 @@ enum Command {
 
 /// Runs the command line, and returns the exit code.
 pub fn main() -> i32 {
-    wrap::hide_passwords();
-    let cli = match Cli::try_parse() {
+    let words: Vec<_> = std::env::args_os().collect();
+    wrap::hide_passwords(&words);
+    let cli = match Cli::try_parse_from(words) {
         Ok(cli) => cli,
         Err(error) => return output::usage_error(&error),
     };

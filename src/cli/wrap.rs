@@ -8,8 +8,7 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 
 /// gbak hides the value of `-pas` from `ps`, and our own command line must not give it away.
-pub fn hide_passwords() {
-    let words: Vec<OsString> = std::env::args_os().collect();
+pub fn hide_passwords(words: &[OsString]) {
     let Some(start) = words.iter().position(|word| word == "--").map(|dashes| dashes + 1) else { return };
     let of_gbak = find_gbak(&words[start..])
         .into_iter()

@@ -39,7 +39,10 @@ impl BackupFile {
             .part
             .is_none()
             .then(|| Body::new([file], &header)?.ends_properly(&header, Bytes(metadata.len())));
-        Ok(Self { position: 0, name: name.to_owned(), path: Some(path.to_owned()),
+        Ok(Self {
+            position: 0,
+            name: name.to_owned(),
+            path: Some(path.to_owned()),
             length: Some(metadata.len()),
             is_closed: is_closed.transpose()?,
             modified: metadata.modified().ok(),
@@ -56,7 +59,10 @@ impl BackupFile {
         length: Option<u64>,
         modified: Option<SystemTime>,
     ) -> Self {
-        let mut file = Self { position: 0, name: name.to_owned(), path: None,
+        let mut file = Self {
+            position: 0,
+            name: name.to_owned(),
+            path: None,
             length,
             is_closed: None,
             modified,
@@ -185,13 +191,11 @@ fn time_by_file(backup: &mut Backup, end: f64, birth: Option<f64>, zone_is_given
         Some(birth) if birth > 0.0 && end >= birth => {
             return backup.note(Code::Copied, "The file is a copy, made after the backup.");
         }
-        Some(birth) if birth < 0.0 => {
-            (
-                0.5,
-                Code::AssumedClock,
-                "The name was reused, so the time holds only if gbak itself overwrote the file, to its end, in this time zone.",
-            )
-        }
+        Some(birth) if birth < 0.0 => (
+            0.5,
+            Code::AssumedClock,
+            "The name was reused, so the time holds only if gbak itself overwrote the file, to its end, in this time zone.",
+        ),
         _ if zone_is_given => {
             (0.5, Code::FileTimes, "Timed from the header to the last change that a copy kept.")
         }

@@ -23,7 +23,8 @@ fn name_of(backup: &Backup) -> Option<String> {
 
 /// The input and the line in it.
 fn place_of(backup: &Backup) -> (&str, Option<usize>) {
-    let split = backup.source.rsplit_once(':').and_then(|(input, line)| Some((input, Some(line.parse().ok()?))));
+    let split =
+        backup.source.rsplit_once(':').and_then(|(input, line)| Some((input, Some(line.parse().ok()?))));
     split.unwrap_or((&backup.source, None))
 }
 
@@ -35,7 +36,8 @@ pub fn join(backups: Vec<Backup>) -> Vec<Backup> {
     // A name that is used night after night links nothing by itself.
     let mut uses: HashMap<String, [usize; 3]> = HashMap::new();
     for (name, backup) in backups.iter().filter_map(|backup| Some((name_of(backup)?, backup))) {
-        uses.entry(name).or_default()[if is_backup_file(backup) { 2 } else { usize::from(backup.bytes.is_some()) }] += 1;
+        uses.entry(name).or_default()
+            [if is_backup_file(backup) { 2 } else { usize::from(backup.bytes.is_some()) }] += 1;
     }
     let mut joined: Vec<Backup> = Vec::with_capacity(backups.len());
     let mut seen: HashMap<Key, Vec<usize>> = HashMap::new();
@@ -84,29 +86,52 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
         return first == second;
     }
     let is_rounded = first.has_note(Code::Rounded) || second.has_note(Code::Rounded);
-    let size = first.bytes.zip(second.bytes).map(|(a, b)| a == b || (is_rounded && a.0.abs_diff(b.0) < a.0 / 10));
+    let size =
+        first.bytes.zip(second.bytes).map(|(a, b)| a == b || (is_rounded && a.0.abs_diff(b.0) < a.0 / 10));
     let clocks = first.started.zip(second.started).filter(|(a, b)| a.has_time() && b.has_time());
     let gap = clocks.map(|(a, b)| Seconds((a.clock() - b.clock()).as_seconds_f64().abs()));
-    let start = gap.map(|gap| gap <= SAME_START).or(first.started.zip(second.started).map(|(a, b)| a.date() == b.date()));
-    let database = first.short_name().zip(second.short_name()).map(|(a, b)| a.to_lowercase() == b.to_lowercase());
+    let start = gap
+        .map(|gap| gap <= SAME_START)
+        .or(first.started.zip(second.started).map(|(a, b)| a.date() == b.date()));
+    let database =
+        first.short_name().zip(second.short_name()).map(|(a, b)| a.to_lowercase() == b.to_lowercase());
     let name = name_of(first).zip(name_of(second)).map(|(a, b)| a == b);
     // A file that was cut short afterwards must not hide behind a log's success.
-    let is_damaged = |file: &Backup, other: &Backup| is_backup_file(file) && !file.status.finished() && other.bytes.is_some();
-    if [size, start, database].contains(&Some(false)) || is_damaged(first, second) || is_damaged(second, first) {
+    let is_damaged = |file: &Backup, other: &Backup| {
+        is_backup_file(file) && !file.status.finished() && other.bytes.is_some()
+    };
+    if [size, start, database].contains(&Some(false))
+        || is_damaged(first, second)
+        || is_damaged(second, first)
+    {
         return false;
     }
     let (at_once, same_size) = (gap == Some(Seconds(0.0)), size == Some(true));
     let same_time = first.seconds.is_some() && first.seconds == second.seconds;
     match (is_backup_file(first), is_backup_file(second), name) {
-        (true, true, _) => at_once && same_size && (name == Some(true) || same_time || first.has_note(Code::Copied) != second.has_note(Code::Copied) && first.seconds.or(second.seconds).is_some()),
+        (true, true, _) => {
+            at_once
+                && same_size
+                && (name == Some(true)
+                    || same_time
+                    || first.has_note(Code::Copied) != second.has_note(Code::Copied)
+                        && first.seconds.or(second.seconds).is_some())
+        }
         // A file and its log; the file may have been renamed since.
-        (true, false, _) | (false, true, _) if same_size => name == Some(true) || gap.is_some() && name.is_none() || at_once && first.bytes > Some(crate::model::Bytes(crate::model::MB)),
+        (true, false, _) | (false, true, _) if same_size => {
+            name == Some(true)
+                || gap.is_some() && name.is_none()
+                || at_once && first.bytes > Some(crate::model::Bytes(crate::model::MB))
+        }
         (_, _, Some(false)) => false,
         (false, false, _) if first.bytes.is_some() == second.bytes.is_some() => {
-            (same_size && (same_time || gap.is_some() && name == Some(true))) || (at_once && first.status == second.status)
+            (same_size && (same_time || gap.is_some() && name == Some(true)))
+                || (at_once && first.status == second.status)
         }
         // One has the size and the other the time.
-        (_, _, name) => (name == Some(true) && (start.is_some() || name_is_unique)) || (at_once && database == Some(true)),
+        (_, _, name) => {
+            (name == Some(true) && (start.is_some() || name_is_unique)) || (at_once && database == Some(true))
+        }
     }
 }
 
@@ -116,10 +141,21 @@ fn merge(kept: &mut Backup, mut other: Backup) {
         return;
     }
     // Only gbak's closing line or a file's end mark proves success, and either outranks a script's word.
-    let doubt = |backup: &Backup| [Status::Ok, Status::Failed, Status::Incomplete].iter().position(|&status| status == backup.status).unwrap_or(3);
+    let doubt = |backup: &Backup| {
+        [Status::Ok, Status::Failed, Status::Incomplete]
+            .iter()
+            .position(|&status| status == backup.status)
+            .unwrap_or(3)
+    };
     let weakness = |backup: &Backup| {
         let untimed = (backup.seconds.is_none(), backup.at_most_seconds.is_none());
-        (untimed, backup.basis.unwrap_or(Basis::Stated), backup.has_note(Code::AssumedClock), is_backup_file(backup), doubt(backup))
+        (
+            untimed,
+            backup.basis.unwrap_or(Basis::Stated),
+            backup.has_note(Code::AssumedClock),
+            is_backup_file(backup),
+            doubt(backup),
+        )
     };
     if weakness(&other) < weakness(kept) {
         std::mem::swap(kept, &mut other);
@@ -129,7 +165,8 @@ fn merge(kept: &mut Backup, mut other: Backup) {
         kept.bytes = other.bytes.or(kept.bytes);
     }
     kept.bytes = kept.bytes.or(other.bytes);
-    kept.started = [kept.started, other.started].into_iter().flatten().min_by_key(|started| !started.has_time());
+    kept.started =
+        [kept.started, other.started].into_iter().flatten().min_by_key(|started| !started.has_time());
     kept.database = kept.database.take().or(other.database);
     kept.file = kept.file.take().or(other.file);
     kept.facts = kept.facts.take().or(other.facts);
@@ -137,5 +174,7 @@ fn merge(kept: &mut Backup, mut other: Backup) {
     if kept.tables.is_empty() {
         kept.tables = other.tables;
     }
-    kept.notes.push(Note::new(Code::Joined, "The same backup is also recorded elsewhere.").with_detail(other.source));
+    kept.notes.push(
+        Note::new(Code::Joined, "The same backup is also recorded elsewhere.").with_detail(other.source),
+    );
 }

@@ -11,7 +11,7 @@ mod patterns;
 pub mod quantity;
 mod sheet;
 mod source;
-mod stamp;
+pub mod stamp;
 
 pub use date::DateOrder;
 pub use patterns::Patterns;
@@ -116,7 +116,8 @@ fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Report
     let mut of_files = backup_file::into_backups(all.backup_files, options.zone).into_iter().peekable();
     let mut in_order = Vec::with_capacity(report.backups.len() + of_files.len());
     for (position, backup) in report.backups.into_iter().enumerate() {
-        in_order.extend(std::iter::from_fn(|| of_files.next_if(|(at, _)| *at <= position)).map(|(_, file)| file));
+        in_order
+            .extend(std::iter::from_fn(|| of_files.next_if(|(at, _)| *at <= position)).map(|(_, file)| file));
         in_order.push(backup);
     }
     in_order.extend(of_files.map(|(_, file)| file));

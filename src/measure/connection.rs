@@ -102,6 +102,7 @@ impl Connection {
 
     pub fn monitor(&self) -> Option<Monitor> {
         let (server, database) = (self.address.server.clone()?, self.address.path.clone());
+        os::use_builtin_name_lookup();
         Some(Monitor { server, port: self.port()?, database, credentials: self.credentials.clone() })
     }
 

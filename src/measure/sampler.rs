@@ -152,8 +152,9 @@ impl Sampler {
 
     /// `client` is gbak's process, if it is on this machine.
     pub fn begin(&mut self, client: Option<u32>) {
-        (self.client, self.began, self.own_cpu) = (client, Instant::now(), os::own_cpu_time());
+        (self.client, self.began) = (client, Instant::now());
         self.find_servers(&[]);
+        self.own_cpu = os::own_cpu_time();
     }
 
     fn find_servers(&mut self, holders: &[u32]) {
@@ -166,7 +167,11 @@ impl Sampler {
         if self.servers.iter().any(|server| holders.contains(server)) {
             self.servers.retain(|server| holders.contains(server));
         }
-        let is_unseen = |watched: &Option<Watched>| watched.as_ref().is_none_or(|watched| watched.device.is_none() && !watched.used.volume.is_memory());
+        let is_unseen = |watched: &Option<Watched>| {
+            watched
+                .as_ref()
+                .is_none_or(|watched| watched.device.is_none() && !watched.used.volume.is_memory())
+        };
         self.tally.roles = Roles {
             database_is_unseen: is_unseen(&self.database_volume),
             backup_is_unseen: is_unseen(&self.backup_volume) && !self.subject.mode.piped,
@@ -220,6 +225,8 @@ impl Sampler {
         if let Some(client) = self.client.filter(|_| at >= SURVEY_AFTER && !self.is_surveyed) {
             self.is_surveyed = true;
             self.survey(client);
+            // Its cost comes once, and must not leave a gap in the samples.
+            self.own_cpu = os::own_cpu_time();
         }
         let mut sample = Sample { at: self.began.elapsed(), ..Sample::default() };
         self.look_at_threads(&mut sample);

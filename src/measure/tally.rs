@@ -10,8 +10,10 @@ use std::time::Duration;
 
 const MOST_SLICES: usize = 24;
 const NARROWEST_SLICE: Duration = Duration::from_millis(250);
-/// Even a very slow reader fills a block in this time, so a longer silence is not reading.
-const STALL: Duration = Duration::from_secs(1);
+/// A file that stands still for this many of its usual gaps is no longer waiting for reads.
+const STALL_GAPS: u32 = 5;
+/// One write to a slow disk can outlast several samples.
+const WRITE_ECHO: Duration = Duration::from_secs(1);
 
 /// What does not change during a backup.
 #[derive(Debug, Clone, Copy, Default)]
@@ -110,6 +112,8 @@ pub struct Tally {
     last_charge: Option<Charge>,
     /// When the file last changed, and the time before that.
     changes: [Duration; 2],
+    change_count: u32,
+    database_written: Option<Duration>,
     slices: Vec<Account>,
     /// The slices are the narrowest width times two to this power.
     doublings: u32,
@@ -118,11 +122,14 @@ pub struct Tally {
 impl Tally {
     pub fn add(&mut self, sample: Sample) {
         if sample.file_has_changed {
-            self.changes = [sample.at, self.changes[0]];
+            (self.changes, self.change_count) = ([sample.at, self.changes[0]], self.change_count + 1);
+        }
+        if sample.database_was_written {
+            self.database_written = Some(sample.at);
         }
         let mut account = Account { cpu: sample.cpu.as_secs_f64(), ..Account::default() };
         let charge = self.charge(&sample);
- account.charged[charge as usize] = sample.at.saturating_sub(self.last.at).as_secs_f64();
+        account.charged[charge as usize] = sample.at.saturating_sub(self.last.at).as_secs_f64();
         account.bytes = sample.bytes.zip(self.last.bytes).map(|(now, before)| now.0.saturating_sub(before.0));
 
         let width = (NARROWEST_SLICE * (1 << self.doublings)).as_secs_f64();
@@ -158,14 +165,19 @@ impl Tally {
     fn blocked(&self, sample: &Sample, uses_database: bool, writes_backup: bool) -> Charge {
         let reading = uses_database && sample.database_device.reads && sample.engine_has_read != Some(false);
         let writing = writes_backup && sample.backup_device.writes;
-        let writing_database = uses_database && sample.database_was_written && sample.database_device.writes;
-        let is_stalled = sample.at.saturating_sub(self.changes[0]) >= STALL;
+        let was_written = self.database_written.is_some_and(|at| sample.at - at < WRITE_ECHO);
+        let writing_database = uses_database && was_written && sample.database_device.writes;
+        let usual_gap = self.changes[0].checked_div(self.change_count).unwrap_or(NARROWEST_SLICE);
+        let is_stalled = sample.at - self.changes[0] >= usual_gap * STALL_GAPS;
         let reads_are_ours = !self.roles.shares_reads || sample.engine_has_read.is_some();
         let is_still_flushing = self.last_charge == Some(Charge::Write) && !sample.file_has_changed;
         match (reading, writing) {
             _ if uses_database && self.roles.database_is_unseen && !is_stalled => Charge::Unexplained,
             _ if writes_backup && self.roles.backup_is_unseen => Charge::Unexplained,
-            _ if writing_database && !(reading && self.roles.skips_garbage) => Charge::DatabaseWrite,
+            // On one disk, the backup's own writes look the same; only collecting garbage makes the other likelier.
+            _ if writing_database && !((reading || writing) && self.roles.skips_garbage) => {
+                Charge::DatabaseWrite
+            }
             (true, true) if is_stalled && !reads_are_ours => Charge::Write,
             // Until the kernel pauses writers, a write only fills the cache and does not block.
             (true, true) if sample.writers_may_be_paused || is_stalled => Charge::EitherDisk,

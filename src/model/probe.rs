@@ -76,7 +76,8 @@ pub struct Probe {
 impl Probe {
     /// Such as "random read, 8 KB, depth 1".
     pub fn profile(&self) -> String {
-        let block = self.block_bytes.map(|block| format!(", {block}").replace(".0 ", " ")).unwrap_or_default();
+        let block =
+            self.block_bytes.map(|block| format!(", {block}").replace(".0 ", " ")).unwrap_or_default();
         let depth = self.depth.map(|depth| format!(", depth {depth}")).unwrap_or_default();
         format!("{}{block}{depth}", self.pattern)
     }

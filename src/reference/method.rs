@@ -40,6 +40,7 @@ pub struct Rules {
     pub suspect_latency_us: Micros,
     pub impossible_latency_us: Micros,
     pub shortest_backup_seconds: Seconds,
+    pub burst_seconds: Seconds,
     pub shortest_benchmark_seconds: Seconds,
     pub tolerance_percent: Percent,
     pub latency_tolerance_percent: Percent,

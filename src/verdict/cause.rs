@@ -43,16 +43,16 @@ pub fn limit(backup: &Backup) -> Limit {
     // The service manager hands `stdout` over in small pieces, one request each.
     let over_the_wire = backup.route == Some(Route::LocalServer)
         || (backup.route == Some(Route::LocalService) && backup.mode.piped);
-    let waited_little = disk_wait(evidence).0 + time.mixed.0 < MOST / 2.0;
-    if over_the_wire && is_chatty(backup) && evidence.engine_seen && waited_little {
-        return Limit::Connection;
+    if over_the_wire && is_chatty(backup) {
+        let waited_little = disk_wait(evidence).0 + time.mixed.0 < MOST;
+        return if evidence.engine_seen && waited_little { Limit::Connection } else { Limit::Unknown };
     }
     if time.running.0 + time.cpu_wait.0 >= MOST { Limit::Cpu } else { Limit::Unknown }
 }
 
 fn disk_limit(backup: &Backup, evidence: &Evidence) -> Limit {
     let (time, waited) = (evidence.time, disk_wait(evidence).0);
-    if time.database_write_wait.0 >= waited * MOST {
+    if time.database_write_wait.0 >= waited * (1.0 - CLEARLY) {
         // Other users write to the database too, and nothing tells their writes from gbak's.
         let alone = !super::caveats::server_was_shared(backup);
         let collected = backup.mode.collects_garbage == Some(true);

@@ -2,7 +2,7 @@
 
 use super::band::is_concerning;
 use super::caveats::is_too_short;
-use crate::model::{Backup, Cache, Code, DiskVerdict, Limit, Tool};
+use crate::model::{Backup, Cache, Code, DiskVerdict, Limit, Seconds, Tool};
 use crate::reference::METHOD;
 
 /// Notes that mean the speed is known not to reflect the disks.
@@ -24,7 +24,8 @@ pub fn verdict(backup: &Backup, probed: Option<DiskVerdict>) -> DiskVerdict {
 
     if (slow && plain && backup.limited_by.is_disk()) || probed == Some(DiskVerdict::Slow) {
         DiskVerdict::Slow
-    } else if (fast && !is_too_short(backup) && used_real_devices(backup)) || probed == Some(DiskVerdict::Ok)
+    } else if (fast && outlasted_a_burst(backup) && used_real_devices(backup))
+        || probed == Some(DiskVerdict::Ok)
     {
         DiskVerdict::Ok
     } else if let Some(open @ (DiskVerdict::Suspect | DiskVerdict::LikelyOk)) = probed {
@@ -38,6 +39,13 @@ pub fn verdict(backup: &Backup, probed: Option<DiskVerdict>) -> DiskVerdict {
     } else {
         DiskVerdict::Unproven
     }
+}
+
+/// A throttled volume lets a few seconds' worth through at once, which lifts a short backup over the line.
+fn outlasted_a_burst(backup: &Backup) -> bool {
+    let time = backup.seconds.map(|time| Seconds(time.0 + METHOD.rules.burst_seconds.0));
+    let speed = backup.bytes.zip(time).and_then(|(bytes, time)| bytes.per(time));
+    !is_too_short(backup) && speed.is_some_and(|speed| !is_concerning(speed))
 }
 
 fn used_real_devices(backup: &Backup) -> bool {

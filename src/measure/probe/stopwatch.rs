@@ -41,12 +41,14 @@ struct Window {
     /// In nanoseconds.
     latencies: Histogram<u32>,
     busy: Duration,
+    /// It counts towards the speed, but not towards the latency.
+    flush: Duration,
     is_paced: bool,
 }
 
 fn rate(windows: &[Window]) -> f64 {
     let requests: u64 = windows.iter().map(|window| window.latencies.len()).sum();
-    requests as f64 / windows.iter().map(|window| window.busy).sum::<Duration>().as_secs_f64()
+    requests as f64 / windows.iter().map(|window| window.busy + window.flush).sum::<Duration>().as_secs_f64()
 }
 
 /// Returns the result, and whether it was paced.
@@ -79,14 +81,15 @@ pub fn time(
     let mut latencies = Histogram::<u32>::new(2)?;
     counted.iter().try_for_each(|window| latencies.add(&window.latencies))?;
     let bytes = operation.block().times(latencies.len() as f64);
-    let seconds = Seconds::from(counted.iter().map(|window| window.busy).sum::<Duration>());
+    let busy: Duration = counted.iter().map(|window| window.busy).sum();
+    let seconds = Seconds::from(busy + counted.iter().map(|window| window.flush).sum());
     let percentile = |share| Some(Micros(latencies.value_at_quantile(share) as f64 / 1000.0));
     let probe = Probe {
         block_bytes: Some(operation.block()),
         depth: Some(1),
         mb_per_s: bytes.per(seconds).ok_or_else(|| anyhow::anyhow!("no request reached written data"))?,
         iops: Some(rate(counted)),
-        mean_latency_us: Some(Micros(1e6 / rate(counted))),
+        mean_latency_us: Some(Micros(busy.as_secs_f64() * 1e6 / latencies.len() as f64)),
         p95_latency_us: percentile(0.95),
         p99_latency_us: percentile(0.99),
         bytes: Some(bytes),
@@ -103,7 +106,8 @@ fn one_window(
 ) -> Result<Window> {
     let is_paced = neighbours.are_writing();
     let (width, lead) = if is_paced { (SPELL, SPELL * 2 / 3) } else { (width, Duration::ZERO) };
-    let mut window = Window { latencies: Histogram::new(2)?, busy: Duration::ZERO, is_paced };
+    let mut window =
+        Window { latencies: Histogram::new(2)?, busy: Duration::ZERO, flush: Duration::ZERO, is_paced };
     let (start, cpu_wait) = (Instant::now(), os::own_cpu_wait());
     let (mut steps, mut next_check) = (0u32, WRITER_CHECK);
     loop {
@@ -124,7 +128,7 @@ fn one_window(
     }
     let flush = Instant::now();
     operation.flush()?;
-    window.busy += flush.elapsed().mul_f64(window.latencies.len() as f64 / f64::from(steps.max(1)));
+    window.flush = flush.elapsed().mul_f64(window.latencies.len() as f64 / f64::from(steps.max(1)));
     // On a starved processor, most of a request's time is the wait to run again after it.
     let waited = os::own_cpu_wait()
         .zip(cpu_wait)

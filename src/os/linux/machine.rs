@@ -9,6 +9,22 @@ pub fn host_name() -> Option<String> {
     Some(rustix::system::uname().nodename().to_str().ok()?.to_owned())
 }
 
+/// Keeps a statically linked program from loading the host's name-service libraries, which were
+/// built for another C library.
+pub fn use_builtin_name_lookup() {
+    #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+    {
+        unsafe extern "C" {
+            fn __nss_configure_lookup(
+                database: *const libc::c_char,
+                services: *const libc::c_char,
+            ) -> libc::c_int;
+        }
+        // SAFETY: declared as in nss.h; both strings are static and end in zero.
+        unsafe { __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr()) };
+    }
+}
+
 pub fn processor_times() -> Option<ProcessorTimes> {
     let text = read_text("/proc/stat")?;
     let times: Vec<u64> =

@@ -14,6 +14,9 @@ pub fn host_name() -> Option<String> {
     std::env::var("COMPUTERNAME").ok()
 }
 
+/// Windows has only the one.
+pub fn use_builtin_name_lookup() {}
+
 pub fn processor_times() -> Option<ProcessorTimes> {
     let [mut idle, mut kernel, mut user] = [FILETIME::default(); 3];
     // SAFETY: the pointers are to live structures.

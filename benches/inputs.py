@@ -1,0 +1,75 @@
+"""Made-up inputs of the shapes that sites have."""
+
+import json
+import os
+import random
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+
+FIRST_NIGHT = datetime(2015, 1, 1, 4)
+SHAPES = ("plain", "statistics", "stamped", "utf-16")
+
+
+def routine_lines(size: int) -> list[str]:
+    chance, lines, length = random.Random(1), ["starting transaction"], 0
+    while length < size:
+        table = f"{chance.choice(['ORDER', 'STOCK', 'PROFILE', 'INVOICE'])}_{chance.randrange(10**5)}"
+        batch = [f"    writing table {table}", *(f"         writing column FIELD_{n}" for n in range(12))]
+        batch += [f"    writing index PK_{table}", f"    writing data for table {table}"]
+        batch += [f"{n * 10000} records written" for n in range(1, chance.randrange(2, 40))]
+        lines += batch
+        length += sum(len(line) + 6 for line in batch)
+    return lines
+
+
+def nights(shape: str, count: int, total_bytes: int) -> Iterator[bytes]:
+    """Each night's verbose log, between two stamps."""
+    tag = {"statistics": "gbak:  812.345  0.002    120      0 ", "stamped": "@T host gbak[41]: gbak:"}.get(shape, "gbak:")
+    swell = {"plain": 1, "statistics": 2.05, "stamped": 2.25, "utf-16": 2.05}[shape]
+    body = "".join(f"{tag}{line}\n" for line in routine_lines(int(total_bytes / count / swell)))
+    for night in range(count):
+        start = FIRST_NIGHT + timedelta(days=night)
+        end = start + timedelta(seconds=800 + night * 7 % 50)
+        head = f"{tag}readied database /db/erp.fdb for backup\n{tag}creating file /backup/erp.fbk\n"
+        tail = f"{tag}closing file, committing, and finishing. {(20 << 30) + night * 512} bytes written\n"
+        gbak = (head + body).replace("@T", start.isoformat()) + tail.replace("@T", end.isoformat())
+        text = f"{start} backup started\n{gbak}{end} backup finished\n"
+        yield text.replace("\n", "\r\n").encode("utf-16-le") if shape == "utf-16" else text.encode()
+
+
+def write_logs(target: Path, shape: str, count: int, total_bytes: int, as_one_file: bool) -> None:
+    mark = b"\xff\xfe" if shape == "utf-16" else b""
+    target.mkdir()
+    if as_one_file:
+        with (target / "all.log").open("wb") as file:
+            file.write(mark)
+            file.writelines(nights(shape, count, total_bytes))
+        return
+    for number, text in enumerate(nights(shape, count, total_bytes)):
+        (target / f"{number:05}.log").write_bytes(mark + text)
+
+
+def write_backup_files(target: Path, count: int) -> None:
+    """Sparse files of 1 GB, with a real header and end mark."""
+    target.mkdir()
+    for night in range(count):
+        start = FIRST_NIGHT + timedelta(hours=6 * night)
+        with (target / f"{night:05}.fbk").open("wb") as file:
+            file.write(b"\0\2\4\n\0\0\0\7\7erp.fdb\1\x18" + start.ctime().encode() + b"\0")
+            file.seek((1 << 30) + night * 512 + 500)
+            file.write(b"\n" + bytes(11))
+        os.utime(file.name, (0, start.timestamp() + 60))
+
+
+def write_fleet(target: Path, databases: int, count: int) -> None:
+    """A sheet and a saved report of the same backups."""
+    chance = random.Random(2)
+    rows = [
+        (f"db{database}.fdb", (FIRST_NIGHT + timedelta(days=night)).isoformat(), (9 << 30) + night * 4096 + database, 300 + night // 900 * 60 + chance.randrange(30))
+        for night in range(count)
+        for database in range(databases)
+    ]
+    target.with_suffix(".csv").write_text("database,date,bytes,seconds\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
+    backups = [dict(zip(("database", "started", "bytes", "seconds"), row), source=f"x.log:{line}") for line, row in enumerate(rows)]
+    target.with_suffix(".json").write_text(json.dumps({"format": 1, "backups": backups}))

@@ -1,0 +1,105 @@
+"""Times gbakmeter beside its peers. Each figure is the median of runs that take turns."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import inputs
+
+ROOT = Path(__file__).resolve().parent.parent
+FORMATS = ("text", "json", "csv", "markdown", "html", "nagios", "prometheus", "influx")
+AWK = "awk '/started/ {s = $2} /bytes written/ {b = $(NF - 2)} /finished/ {print $1, s, $2, b}'"
+
+
+def race(commands: list[str | list[str]], runs: int = 7) -> list[float]:
+    """A string goes to the shell. Output is read, since grep stops early when it goes nowhere."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(runs + 1):
+        for command, own in zip(commands, times):
+            start = time.perf_counter()
+            with open("output", "wb") as output:
+                subprocess.run(command, shell=isinstance(command, str), stdout=output, check=False)
+            own.append(time.perf_counter() - start)
+    return [statistics.median(own[1:]) for own in times]
+
+
+def peak_mb(*command: str) -> float:
+    run = subprocess.run(["/usr/bin/time", "-qf", "%M", *command], capture_output=True, text=True, check=False)
+    return int(run.stderr.split()[-1]) / 1024
+
+
+def expect_speeds(program: str, path: str, count: int) -> None:
+    report = json.loads(subprocess.run([program, "analyze", path, "-f", "json"], capture_output=True, check=True).stdout)
+    found = sum(backup["mb_per_s"] is not None for backup in report["backups"])
+    if found != count:
+        sys.exit(f"{path}: {found} speeds, not {count}")
+
+
+def startup(program: str) -> None:
+    samples = ["logs/bat-ptbr-midnight.log", "logs/sheet-ptbr-start-end.csv", "gbak/fb3-plain.fbk", "benchmarks/wrk.txt"]
+    for arguments in [["rate", "21GB", "18m"], *(["analyze", f"{ROOT}/fixtures/{name}"] for name in samples)]:
+        times = race([[program, *arguments, "-f", form] for form in FORMATS], 30)
+        print(f"{arguments[0]} {Path(arguments[1]).name:26} {min(times) * 1000:.1f} to {max(times) * 1000:.1f} ms over the formats")
+
+
+def logs(program: str) -> None:
+    cases = [(shape, 3650, one) for shape in inputs.SHAPES for one in (False, True)] + [("plain", 365, True)]
+    for shape, count, as_one_file in cases:
+        inputs.write_logs(Path("logs"), shape, count, (1 << 30) * count // 3650, as_one_file)
+        os.sync()
+        expect_speeds(program, "logs", count)
+        pattern = "'started|finished|bytes written'" if shape == "stamped" else "'^[0-9]|bytes written'"
+        grep = f"iconv -f utf-16 logs/* | LC_ALL=C grep -E {pattern}" if shape == "utf-16" else f"LC_ALL=C grep -hE {pattern} logs/*"
+        own, pipeline, limit = race([[program, "analyze", "logs"], f"{grep} | {AWK}", "rg -c 'bytes written' logs"], 3 if shape == "utf-16" else 7)
+        size = sum(file.stat().st_size for file in Path("logs").iterdir()) / 2**30
+        print(f"{shape:10} {size:.2f} GB in {1 if as_one_file else count:4} files: {own:.3f} s, {peak_mb(program, 'analyze', 'logs'):.0f} MB;", end=" ")
+        print(f"grep | awk {pipeline:.3f} s ({pipeline / own:.1f}x); rg -c {limit:.3f} s", flush=True)
+        shutil.rmtree("logs")
+
+
+def files(program: str) -> None:
+    for count in (1000, 10_000):
+        inputs.write_backup_files(Path("files"), count)
+        expect_speeds(program, "files", count)
+        own, peer = race([[program, "analyze", "files"], "head -qc 128 files/*; stat -c '%s %Y %W' files/*"])
+        print(f"{count} .fbk files: {own:.3f} s; head and stat alone {peer:.3f} s ({peer / own:.1f}x)")
+        shutil.rmtree("files")
+
+
+def formats(program: str) -> None:
+    inputs.write_fleet(Path("fleet"), 50, 3650)
+    for form, seconds in zip(FORMATS, race([[program, "analyze", "fleet.json", "-f", form] for form in FORMATS], 3)):
+        print(f"182,500 backups, JSON to {form:10} {seconds:.2f} s")
+    sheet, split = race([[program, "analyze", "fleet.csv"], [program, "compare", "fleet.json", "--at", "2020-01-01"]], 3)
+    print(f"the same from a sheet {sheet:.2f} s; compare --at {split:.2f} s; {peak_mb(program, 'analyze', 'fleet.json'):.0f} MB")
+
+
+def run(program: str) -> None:
+    os.environ.update(ISC_USER="SYSDBA", FIREBIRD_LOCK=str(Path("lock").resolve()))
+    subprocess.run([ROOT / "scripts/lab/make-database", "big.fdb", "1024", "mixed"], check=True)
+    bare = "gbak -b -g big.fdb big.fbk; rm big.fbk"
+    times = race([bare, f"{program} run --embedded big.fdb", f"{program} run -o report.txt -- {bare}"], 9)
+    print(f"1 GB database: gbak {times[0]:.2f} s; run {times[1] / times[0] - 1:+.1%}; run -- gbak {times[2] / times[0] - 1:+.1%}")
+    with subprocess.Popen([program, "run", "--embedded", "big.fdb"], stdout=subprocess.DEVNULL) as process:
+        time.sleep(times[0] * 0.7)
+        status = dict(line.split(":") for line in Path(f"/proc/{process.pid}/status").read_text().splitlines())
+        print(f"run's own peak memory: {int(status['VmHWM'].split()[0]) / 1024:.1f} MB")
+
+
+def main(program: str, *wanted: str) -> None:
+    program = str(Path(program).resolve())
+    with tempfile.TemporaryDirectory(dir=Path(program).parent) as scratch:
+        os.chdir(scratch)
+        for part in (startup, logs, files, formats, run):
+            if not wanted or part.__name__ in wanted:
+                part(program)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,20 @@
+//! Tests through the real program. Those that need another tool are ignored unless asked for:
+//! `scripts/test` installs the tools and runs them all.
+
+#![allow(clippy::unwrap_used)]
+
+mod analyze;
+mod compare;
+mod diagnosis;
+mod formats;
+mod logs;
+mod properties;
+mod rate;
+mod sheets;
+mod stored;
+mod support;
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(windows)]
+mod windows;

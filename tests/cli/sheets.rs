@@ -1,0 +1,49 @@
+use crate::support::{Site, column, nightly_log};
+
+#[test]
+fn sheets_as_people_save_them_give_the_same_speeds() {
+    for sheet in [
+        "Date,Database,Size (GB),Duration (min)\n2025-03-18,erp,7.5,8\n2025-03-19,erp,15,8\n",
+        "Sicherungen\r\n\r\nDATUM;Datenbank;Größe [GB];Dauer\r\n18.03.2025;erp;7,5;0:08:00\r\n;;;\r\n19.03.2025;erp;15;0:08:00\r\nSumme;;22,5;\r\n",
+        "date\tdb\tsize\ttime\n3/18/2025\terp\t7.5 GB\t8 min\n3/19/2025\terp\t\"15,360.0 MB\"\t480s\n",
+        "StartTime,EndTime,SizeMB,MB/s\n2025-03-18 23:56,2025-03-19 00:04,7680,1\n2025-03-19 02:00,2025-03-19 02:08,15360,1\n",
+        "Дата;Размер, ГБ;Время (мм:сс)\n18.03.25;7,5;8:00\n19.03.25;15;8:00\n",
+    ] {
+        let backups = &Site::new().write("sheet", sheet).json(&["analyze", "sheet"])["backups"];
+        assert_eq!(column(backups, "mb_per_s"), "16 32", "{sheet}");
+        assert!(column(backups, "started").starts_with("2025-03-18"), "{sheet}");
+    }
+}
+
+#[test]
+fn an_ambiguous_cell_is_named_with_its_line_and_the_fix() {
+    let site = Site::new();
+    site.write("s.csv", "date;size (GB);duration\n\n2025-03-18;10;1:50\n");
+    site.run(&["analyze", "s.csv"]).exits(2).says("s.csv:3: `1:50` is ambiguous").says("--duration-unit");
+    assert_eq!(site.json(&["analyze", "s.csv", "--duration-unit", "h"])["backups"][0]["seconds"], 6600.0);
+}
+
+#[test]
+fn options_name_the_columns_of_another_language() {
+    let site = Site::new();
+    site.write("s.csv", "Päivä;Koko;Kesto\n18.3.2025;7,5;8\n");
+    let columns = ["--column", "date=Päivä", "--column", "size=koko", "--column", "duration=Kesto"];
+    let arguments =
+        [&["analyze", "s.csv", "--size-unit", "GB", "--duration-unit", "min"], &columns[..]].concat();
+    assert_eq!(site.json(&arguments)["backups"][0]["mb_per_s"], 16.0);
+}
+
+#[test]
+fn our_own_csv_reads_back() {
+    let site = Site::new();
+    site.write(
+        "x.log",
+        nightly_log("=erp", [Some(600), Some(700)])
+            + "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n",
+    );
+    site.run(&["analyze", "x.log", "-o", "x.csv"]).exits(0);
+    let (first, second) = (site.json(&["analyze", "x.log"]), site.json(&["analyze", "x.csv"]));
+    for field in ["source", "status", "basis", "database", "started", "bytes", "seconds", "disk"] {
+        assert_eq!(column(&first["backups"], field), column(&second["backups"], field));
+    }
+}

@@ -1,0 +1,118 @@
+//! What users stored with one release opens, whole, in every later one.
+
+use crate::support::{Site, column, fixture};
+use serde_json::Value;
+
+/// Verdicts are worked out again on reading, and may improve.
+const VERDICTS: [&str; 12] = [
+    "conclusion",
+    "changes",
+    "databases",
+    "summaries",
+    "streams",
+    "cross_check",
+    "limited_by",
+    "disk",
+    "cache",
+    "notes",
+    "nearest_case",
+    "projected_seconds",
+];
+
+#[track_caller]
+fn assert_holds(read: &Value, stored: &Value) {
+    match stored {
+        Value::Object(fields) => {
+            fields
+                .iter()
+                .filter(|(name, _)| !VERDICTS.contains(&name.as_str()))
+                .for_each(|(name, value)| assert_holds(&read[name], value));
+        }
+        Value::Array(items) => {
+            items.iter().enumerate().for_each(|(index, item)| assert_holds(&read[index], item))
+        }
+        _ => assert_eq!(read, stored),
+    }
+}
+
+#[test]
+fn a_format_1_baseline_opens_whole() {
+    let baseline = fixture("format-1/baselines/before");
+    let stored =
+        serde_json::from_str(&std::fs::read_to_string(format!("{baseline}/baseline.json")).unwrap()).unwrap();
+    assert_holds(&Site::new().json(&["analyze", &baseline]), &stored);
+    Site::new().run(&["compare", &baseline, &fixture("format-1/baselines/after")]).exits(1).says("WORSE");
+}
+
+#[test]
+fn a_format_1_history_opens_whole() {
+    let path = fixture("format-1/history.jsonl");
+    let records: Vec<Value> = std::fs::read_to_string(&path)
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let read = Site::new().json(&["analyze", &path]);
+    for list in ["backups", "probes", "conditions"] {
+        let stored: Vec<Value> =
+            records.iter().flat_map(|record| record[list].as_array().unwrap().clone()).collect();
+        assert!(!stored.is_empty());
+        assert_holds(&read[list], &stored.into());
+    }
+}
+
+#[test]
+fn json_survives_a_round_trip() {
+    let site = Site::new();
+    for input in ["logs", "format-1/history.jsonl"] {
+        site.run(&["analyze", &fixture(input), "-o", "first.json"]).exits(0);
+        assert_eq!(site.run(&["analyze", "first.json", "-f", "json"]).out, site.read("first.json"));
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused() {
+    let site = Site::new();
+    for newer in ["{\"format\":2,\"backups\":[]}", "{\"backups\":[{\"status\":\"new\"}],\"format\":2}"] {
+        site.write("new.json", newer)
+            .run(&["analyze", "new.json"])
+            .exits(2)
+            .says("format 2")
+            .says("upgrade gbakmeter");
+    }
+}
+
+#[test]
+fn jobs_may_record_at_once_and_after_a_torn_write() {
+    let site = Site::new();
+    site.write("history", "{\"format\":1,\"backups\":[{\"sour");
+    let jobs: Vec<_> = (1..=12)
+        .map(|size| {
+            site.command(&["rate", &format!("{size}GB"), "1m", "--record", "history"]).spawn().unwrap()
+        })
+        .collect();
+    jobs.into_iter().for_each(|job| assert!(job.wait_with_output().unwrap().status.success()));
+    let report = site.run(&["analyze", "history", "-f", "json"]).exits(0).says("A damaged record").json();
+    assert_eq!(column(&report["backups"], "status"), ["ok"; 12].join(" "));
+}
+
+#[test]
+fn only_our_own_files_are_replaced_or_appended_to() {
+    let site = Site::new();
+    site.write("notes.txt", "mine")
+        .run(&["rate", "1GB", "1m", "--record", "history", "-o", "report.json"])
+        .exits(0);
+    for (option, file) in [
+        ("--output", "notes.txt"),
+        ("--record", "notes.txt"),
+        ("--output", "history"),
+        ("--record", "report.json"),
+    ] {
+        let before = site.read(file);
+        site.run(&["rate", "1GB", "1m", option, file]).exits(2).says("will not");
+        assert_eq!(site.read(file), before);
+    }
+    for format in crate::support::FORMATS.iter().chain(&["text"]) {
+        site.run(&["rate", "9GB", "1m", "-o", "report.json", "-f", format]).exits(0);
+    }
+}

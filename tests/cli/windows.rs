@@ -1,0 +1,103 @@
+//! The measuring commands on Windows, against `examples/stand_in_gbak.rs`.
+
+use crate::support::{PROGRAM, Ran, Site, column, fixture, has_note, names_in, wait_until};
+use std::time::Duration;
+
+const SIZE: u64 = (20 << 20) + 1024;
+
+/// A site with a database's header, an empty folder `out`, and gbak in a usual install folder.
+fn site() -> Site {
+    let site = Site::new();
+    let mut database = std::fs::read(fixture("gbak/fb3-db-header.bin")).unwrap();
+    database.resize(8 << 20, 5);
+    let stand_in = std::path::Path::new(PROGRAM).with_file_name("examples").join("stand_in_gbak.exe");
+    site.write("db.fdb", database).write(GBAK, std::fs::read(stand_in).unwrap());
+    std::fs::create_dir(site.path("out")).unwrap();
+    site
+}
+
+const GBAK: &str = r"Programs\Firebird\Firebird_3_0\gbak.exe";
+
+fn run(site: &Site, arguments: &[&str]) -> Ran {
+    site.command(arguments).env("ProgramW6432", site.path("Programs")).output().unwrap().into()
+}
+
+#[test]
+fn run_finds_gbak_takes_a_drive_letter_and_leaves_nothing() {
+    let site = site();
+    let database = site.path("db.fdb").display().to_string();
+    let backup =
+        &run(&site, &["run", "--embedded", &database, "out", "-f", "json"]).exits(0).json()["backups"][0];
+    assert_eq!((backup["bytes"].as_u64(), backup["route"].as_str()), (Some(SIZE), Some("embedded")));
+    // Windows does not show what a thread waits for.
+    assert!(
+        backup["limited_by"] == "unknown"
+            && has_note(backup, "relayed")
+            && names_in(&site.path("out")).is_empty()
+    );
+
+    run(&site, &["run", "--embedded", "db.fdb", r"out\копия 1.fbk"]).exits(0).says("копия 1.fbk");
+    assert_eq!(names_in(&site.path("out")), ["копия 1.fbk"]);
+    run(&site, &["run", "--service", "localhost:erp", "out"]).exits(2).says("could not be removed");
+}
+
+#[test]
+fn a_wrapped_command_is_timed() {
+    let site = site();
+    let gbak = site.path(GBAK).display().to_string();
+    site.run(&["run", "-o", "r.json", "--", &gbak, "-b", "-g", "-v", "db.fdb", r"out\a.fbk"])
+        .exits(0)
+        .says("bytes written");
+    assert_eq!(site.json(&["analyze", "r.json"])["backups"][0]["bytes"], SIZE);
+}
+
+#[test]
+fn watch_waits_for_the_locked_file_and_never_gets_in_the_way() {
+    let site = site();
+    let mut watch = site.command(&["watch", "out", "--count", "2", "-o", "seen.json"]).spawn().unwrap();
+    for _ in 0..2 {
+        std::thread::sleep(Duration::from_secs(2));
+        assert!(site.program(site.path(GBAK), &["-b", "db.fdb", r"out\a.fbk"]).status().unwrap().success());
+    }
+    std::thread::sleep(Duration::from_millis(300));
+    std::fs::rename(site.path(r"out\a.fbk"), site.path("moved.fbk")).unwrap();
+    wait_until("watch ends", || watch.try_wait().unwrap().is_some());
+    let backups = &site.json(&["analyze", "seen.json"])["backups"];
+    assert_eq!(
+        [column(backups, "status"), column(backups, "bytes")],
+        ["ok ok".to_owned(), format!("{SIZE} {SIZE}")]
+    );
+    // The stand-in writes for one second and flushes for two.
+    assert!(backups[0]["seconds"].as_f64() > Some(2.4), "{backups}");
+}
+
+#[test]
+fn a_killed_run_takes_gbak_and_its_file_along() {
+    let site = site();
+    let gbak = site.path(GBAK).display().to_string();
+    let mut child =
+        site.command(&["run", "--embedded", "db.fdb", r"out\kept.fbk", "--gbak", &gbak]).spawn().unwrap();
+    let written = || {
+        site.path("out")
+            .read_dir()
+            .unwrap()
+            .flatten()
+            .any(|file| std::fs::metadata(file.path()).is_ok_and(|file| file.len() > 0))
+    };
+    wait_until("gbak writes", written);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    wait_until("the file is gone", || names_in(&site.path("out")).is_empty());
+}
+
+#[test]
+fn probe_reads_the_database_and_leaves_nothing() {
+    let site = site();
+    let report = site.json(&["probe", "db.fdb", "out", "--time", "0.5s", "--size", "8MB"]);
+    assert_eq!(
+        column(&report["probes"], "pattern"),
+        "random_read sequential_read sequential_write",
+        "{}",
+        report["notes"]
+    );
+    assert!(names_in(&site.path("out")).is_empty());
+}
