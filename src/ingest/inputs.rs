@@ -24,13 +24,12 @@ fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {
     let mut entries = WalkDir::new(root).follow_links(true).into_iter();
     while let Some(entry) = entries.next() {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() => {
-                // A baseline's report already holds all that its raw output does.
-                if baseline::is_baseline(entry.path()) {
-                    files.push((entry.path().join(baseline::REPORT_FILE), Ok(())));
-                    entries.skip_current_dir();
-                }
+            // A baseline's report already holds all that its raw output does.
+            Ok(entry) if entry.file_type().is_dir() && baseline::is_baseline(entry.path()) => {
+                files.push((entry.path().join(baseline::REPORT_FILE), Ok(())));
+                entries.skip_current_dir();
             }
+            Ok(entry) if entry.file_type().is_dir() => {}
             // A pipe or a device is read only when asked for by name.
             Ok(entry) if entry.file_type().is_file() || entry.depth() == 0 => {
                 files.push((entry.into_path(), Ok(())))

@@ -69,6 +69,10 @@ impl Connection {
                     .to_str()
                     .context("the database's path is not valid Unicode")?
                     .to_owned();
+                ensure!(
+                    cfg!(windows) || !name.contains(':'),
+                    "Firebird takes a colon in {name} for the end of a host's name; give an alias or a link"
+                );
                 address.path.clone_from(&name);
             }
             if !embedded {

@@ -81,10 +81,12 @@ pub fn explain(backup: &Backup) -> Explanation {
     }
     let evidence = backup.evidence.as_deref();
     match evidence {
-        _ if backup.has_note(Code::TooShort) => say(
-            "The backup was over too soon to test a disk.",
-            format!("{} tests the disks directly.", probe_command(backup)),
-        ),
+        _ if backup.has_note(Code::TooShort) && (is_concerning(speed) || !backup.has_note(Code::Cached)) => {
+            say(
+                "The backup was over too soon to test a disk.",
+                format!("{} tests the disks directly.", probe_command(backup)),
+            )
+        }
         Some(evidence) if is_concerning(speed) => slow(backup, evidence),
         _ if is_concerning(speed) && backup.mode.compressed => say(
             "A compressed backup is usually limited by the processor, and its size hides how much was read.",

@@ -23,7 +23,15 @@ fn the_sample_logs_give_their_expected_figures() {
             let size_slack =
                 wanted["bytes"].as_f64().unwrap_or(0.0) * case["size_tolerance"].as_f64().unwrap_or(0.0);
             assert_eq!(found["status"], wanted["status"], "{name}");
-            assert!(is_near("bytes", size_slack) && is_near("seconds", 1.0), "{name}: {found}");
+            assert!(is_near("bytes", size_slack), "{name}: {found}");
+            assert!(
+                if wanted["status"] == "failed" {
+                    found["mb_per_s"].is_null()
+                } else {
+                    is_near("seconds", 1.0)
+                },
+                "{name}: {found}"
+            );
             if let Some(started) = wanted["started"].as_str() {
                 assert!(found["started"].as_str().unwrap().starts_with(started), "{name}: {found}");
             }

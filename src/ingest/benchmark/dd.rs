@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 static RECORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]+)\+([0-9]+) "));
 static RESULT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^([0-9]+) [^0-9].*[ ,]([0-9]+(?:[.,][0-9]+)?) (?:s|c|с|sec[a-z]*),? .*/"));
+    LazyLock::new(|| pattern(r"^([0-9]+) [^0-9].* ([0-9]+(?:[.,][0-9]+)?) (?:s|c|с|sec[a-z]*),? .*/"));
 
 pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
     let (mut command, mut failed) = (None, false);

@@ -35,25 +35,32 @@ pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
             continue;
         }
         let mut jobs = Jobs::default();
-        for job in document["jobs"].as_array().into_iter().flatten() {
-            if job["error"].as_i64().is_some_and(|error| error != 0) {
+        let entries = document["jobs"].as_array().map_or(&[][..], Vec::as_slice);
+        let group_of = |job: &Value| format!("{} {}", job["jobname"], job["groupid"]);
+        for clones in entries.chunk_by(|a, b| group_of(a) == group_of(b)) {
+            if clones.iter().any(|job| job["error"].as_i64().is_some_and(|error| error != 0)) {
                 report.notes.push(pasted.failure(*line));
                 continue;
             }
-            let group = format!("{} {}", job["jobname"], job["groupid"]);
-            for direction in ["read", "write"] {
-                jobs.add(
-                    &group,
-                    direction,
-                    probe(pasted, *line, job, &document["global options"], direction),
-                );
+            for (job, direction) in clones.iter().flat_map(|job| [(job, "read"), (job, "write")]) {
+                let entry =
+                    Entry { job, globals: &document["global options"], is_whole_group: clones.len() == 1 };
+                jobs.add(&group_of(job), direction, probe(pasted, *line, &entry, direction));
             }
         }
         report.probes.extend(jobs.into_probes());
     }
 }
 
-fn probe(pasted: &Pasted<'_>, line: usize, job: &Value, globals: &Value, direction: &str) -> Option<Probe> {
+struct Entry<'a> {
+    job: &'a Value,
+    globals: &'a Value,
+    /// `group_reporting` sums a job's clones into one entry, and is not itself listed among the options.
+    is_whole_group: bool,
+}
+
+fn probe(pasted: &Pasted<'_>, line: usize, entry: &Entry<'_>, direction: &str) -> Option<Probe> {
+    let Entry { job, globals, is_whole_group } = *entry;
     let figures = &job[direction];
     let option = |name: &str| job["job options"][name].as_str().or(globals[name].as_str());
     let is_set = |name: &str| option(name).is_some_and(|value| value != "0");
@@ -75,9 +82,7 @@ fn probe(pasted: &Pasted<'_>, line: usize, job: &Value, globals: &Value, directi
     } else {
         option("iodepth").and_then(|depth| depth.parse().ok()).or(reached)
     };
-    let clones = option("numjobs")
-        .and_then(|count| count.parse().ok())
-        .filter(|_| option("group_reporting").is_some_and(|value| value != "0"));
+    let clones = option("numjobs").and_then(|count| count.parse().ok()).filter(|_| is_whole_group);
     let is_flushed = direction == "write"
         && ["end_fsync", "fsync", "fdatasync", "sync", "fsync_on_close"].into_iter().any(is_set);
     let has_options = job["job options"].is_object();

@@ -55,7 +55,8 @@ fn number(text: &str) -> Option<f64> {
 pub fn read(text: &str, source: &str, lines_before: usize) -> Report {
     let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end()).collect();
     let (pasted, mut report) = (Pasted { lines, source, lines_before }, Report::default());
-    let readers: [(&str, fn(&Pasted<'_>, &mut Report)); 7] = [
+    type Reader = fn(&Pasted<'_>, &mut Report);
+    let readers: [(&str, Reader); 7] = [
         ("\"fio version\"", fio::read),
         ("groupid=", fio_text::read),
         ("(Q=", crystal::read),

@@ -7,10 +7,21 @@ use super::timing::{Setting, Timing};
 use crate::firebird::fbk::PART_LABEL;
 use crate::ingest::date::date_in_name;
 use crate::ingest::found::Found;
+use crate::ingest::stamp::Stamp;
 use crate::model::{Backup, Basis, Bytes, Code, Moment, Seconds, Status, Tool, file_name};
+
+/// How many items away a stamp may lie behind other runs.
+pub const NEIGHBOURHOOD: usize = 40;
 
 fn lines_of<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<&'a ScriptLine> {
     items.map_while(Item::script).collect()
+}
+
+fn first_clock<'a>(items: impl Iterator<Item = &'a Item>) -> Option<Stamp> {
+    items
+        .take(NEIGHBOURHOOD)
+        .take_while(|item| !matches!(item, Item::Gap))
+        .find_map(|item| item.script()?.clock())
 }
 
 /// Folds each announcement or echoed command into the run that it introduces.
@@ -67,7 +78,8 @@ pub fn collect(items: &[Item], position: usize, source: &str, found: &mut Found)
     before.reverse();
     let previous = position.checked_sub(before.len() + 1).and_then(|at| items[at].run());
     let next = items.get(position + after.len() + 1).and_then(Item::run);
-    let setting = Setting { run, before, after, previous, next };
+    let beyond = [first_clock(items[..position].iter().rev()), first_clock(items[position + 1..].iter())];
+    let setting = Setting { run, before, after, previous, next, beyond };
     if !is_backup(&setting) {
         return;
     }
@@ -197,9 +209,7 @@ fn add_size(backup: &mut Backup, setting: &Setting<'_>, timing: &Timing) {
     // A file that was not written when the backup ended is an older one, left by a failure.
     let is_fresh = |listing: &&Listing| {
         let (Some(modified), Some(end)) = (listing.modified, timing.end) else { return true };
-        let near = |from: crate::ingest::stamp::Stamp, to| {
-            from.until(to).is_some_and(|span| span.seconds < Seconds(180.0))
-        };
+        let near = |from: Stamp, to| from.until(to).is_some_and(|span| span.seconds < Seconds(180.0));
         setting.run.files().len() > 1 || modified.time.is_none() || near(modified, end) || near(end, modified)
     };
     let listings = || setting.after.iter().filter_map(|line| line.listing.as_ref()).filter(is_fresh);

@@ -198,12 +198,13 @@ impl<'a> LogReader<'a> {
         self.runs.rearrange(backups::merge_introductions);
         let items = &self.runs.items;
         let is_anchor = |at: &usize| items[*at].script().is_none();
-        let mut anchors = (self.collected..items.len()).rev().filter(is_anchor);
+        let mut anchors =
+            (self.collected..items.len().saturating_sub(backups::NEIGHBOURHOOD)).rev().filter(is_anchor);
         let Some(end) = (if is_last { Some(items.len()) } else { anchors.nth(4) }) else { return };
         for position in self.collected..end {
             backups::collect(items, position, self.source, &mut self.found);
         }
-        let needless = (0..end).rfind(is_anchor).unwrap_or(0);
+        let needless = (0..end.saturating_sub(backups::NEIGHBOURHOOD)).rfind(is_anchor).unwrap_or(0);
         self.runs.rearrange(|items| drop(items.drain(..needless)));
         self.collected = end - needless;
     }

@@ -72,7 +72,7 @@ pub fn for_each_block(mut stream: impl Read, mut take: impl FnMut(&[u8]) -> Resu
             return Ok(());
         } else if read == 0 {
             buffer[filled] = b'\n';
-            return take(&buffer[..=filled]);
+            return take(&buffer[..filled + usize::from(buffer[filled - 1] != b'\n')]);
         } else if filled < buffer.len() {
             continue;
         }

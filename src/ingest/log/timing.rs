@@ -19,6 +19,8 @@ pub struct Setting<'a> {
     pub after: Vec<&'a ScriptLine>,
     pub previous: Option<&'a Run>,
     pub next: Option<&'a Run>,
+    /// The nearest stamps on the far side of other runs.
+    pub beyond: [Option<Stamp>; 2],
 }
 
 #[derive(Default)]
@@ -122,7 +124,14 @@ impl<'a> Setting<'a> {
             () if is_live && (!announced || apart(start, first) > apart(first, closing)) => first,
             () => start.map(|edge| Edge { is_direct: announced, ..edge }),
         };
-        (start, closing.or_else(|| self.end()))
+        // Stamps around several databases' backups, or a backup and its test restore, bound each.
+        let beyond = |side: usize, lines: &[&ScriptLine], neighbour| {
+            let is_unstamped = lines.iter().all(|line| line.clock().is_none());
+            let stamp = self.beyond[side].filter(|_| is_unstamped && other_database(self.run, neighbour))?;
+            Some(Edge { stamp, is_direct: false, line: None })
+        };
+        let end = closing.or_else(|| self.end()).or_else(|| beyond(1, &self.after, self.next));
+        (start.or_else(|| beyond(0, &self.before, self.previous)), end)
     }
 
     fn plausible(&self, span: Span, start: Edge<'_>, end: Edge<'_>) -> bool {
@@ -132,7 +141,7 @@ impl<'a> Setting<'a> {
         let is_lone = |lines: &[&ScriptLine]| lines.iter().filter(|line| line.clock().is_some()).count() == 1;
         let is_shared = (self.next.is_some() && !says_end && is_lone(&self.after))
             || (self.previous.is_some() && !says_start && is_lone(&self.before));
-        !(has_neighbour && span.seconds >= NEXT_NIGHT) && !(is_shared && span.seconds >= LONG_PAUSE)
+        (!has_neighbour || span.seconds < NEXT_NIGHT) && (!is_shared || span.seconds < LONG_PAUSE)
     }
 
     pub fn timing(&self) -> Timing {

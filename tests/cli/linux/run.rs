@@ -24,7 +24,7 @@ fn a_named_backup_is_kept_private_and_restores() {
 #[ignore = "needs Firebird"]
 fn odd_names_work_and_a_throwaway_leaves_nothing() {
     let site = small_site();
-    for name in ["my base.fdb", "склад.fdb", "./-g.fdb", "a:b.fdb"] {
+    for name in ["my base.fdb", "склад.fdb", "./-g.fdb"] {
         std::fs::copy(site.path("db.fdb"), site.path(name)).unwrap();
         site.run(&["run", "--embedded", name, "out"]).exits(0).says("MB/s");
         site.run(&["run", "--embedded", name, &format!("{name} копия.fbk")]).exits(0);
@@ -56,6 +56,7 @@ fn existing_files_are_safe() {
 fn a_missing_gbak_is_explained() {
     let site = Site::new();
     site.run(&["run", "--embedded", "db.fdb", "--gbak", "./absent"]).exits(2).says("gbak was not found");
+    site.write("a:b.fdb", "").run(&["run", "--embedded", "a:b.fdb"]).exits(2).says("colon");
     site.run(&["run", "--service", "far.invalid:erp"]).exits(2).says("could not be removed");
 }
 
@@ -87,7 +88,7 @@ fn a_volume_is_never_filled() {
 #[ignore = "needs Firebird"]
 fn gbaks_disk_full_prompt_does_not_hang() {
     let site = small_site();
-    let script = "trap '' XFSZ; ulimit -f 1000; exec \"$0\" run --embedded db.fdb out";
+    let script = "trap '' XFSZ; ulimit -f 4096; exec \"$0\" run --embedded db.fdb out";
     Ran::from(site.program("sh", &["-c", script, crate::support::PROGRAM]).output().unwrap())
         .exits(2)
         .says("ran out of room");

@@ -8,9 +8,8 @@ use rustix::process::Signal;
 #[ignore = "needs Firebird"]
 fn every_route_gives_the_files_size_and_the_servers_facts() {
     let site = small_site();
-    let server = Server::start(&site);
     let file = site.path("db.fdb").display().to_string();
-    site.write("server/databases.conf", format!("erp = {file}\n"));
+    let server = Server::start(site.write("server/databases.conf", format!("erp = {file}\n")));
     let url = format!("inet://localhost:{}/{file}", server.port);
     for (arguments, route) in [
         (&[server.database.as_str()][..], "local_server"),
