@@ -32,16 +32,18 @@ fn is_backup_file(backup: &Backup) -> bool {
     backup.file.as_ref() == Some(&backup.source) && backup.session.is_none()
 }
 
-pub fn join(backups: Vec<Backup>) -> Vec<Backup> {
+pub fn join(backups: &mut Vec<Backup>) {
     // A name that is used night after night links nothing by itself.
     let mut uses: HashMap<String, [usize; 3]> = HashMap::new();
     for (name, backup) in backups.iter().filter_map(|backup| Some((name_of(backup)?, backup))) {
         uses.entry(name).or_default()
             [if is_backup_file(backup) { 2 } else { usize::from(backup.bytes.is_some()) }] += 1;
     }
-    let mut joined: Vec<Backup> = Vec::with_capacity(backups.len());
+    // Those kept so far fill the front of the list.
+    let mut count = 0;
     let mut seen: HashMap<Key, Vec<usize>> = HashMap::new();
-    for backup in backups {
+    for position in 0..backups.len() {
+        let (backup, joined) = (std::mem::take(&mut backups[position]), &backups[..count]);
         let name = name_of(&backup);
         let name_is_unique = name.as_ref().is_some_and(|name| uses[name].iter().all(|&count| count <= 1));
         let date = backup.started.map(Moment::date).filter(|_| !name_is_unique);
@@ -56,13 +58,14 @@ pub fn join(backups: Vec<Backup>) -> Vec<Backup> {
         // Without a size, a log's account can only belong with the one just before it.
         let previous = || joined.len().checked_sub(1).filter(|&row| is_printed_after(&joined[row], &backup));
         let row = candidate.or_else(previous).unwrap_or(joined.len());
-        match joined.get_mut(row) {
-            Some(earlier) => merge(earlier, backup),
-            None => joined.push(backup),
+        if row < count {
+            merge(&mut backups[row], backup);
+        } else {
+            (backups[row], count) = (backup, count + 1);
         }
         keys.into_iter().flatten().for_each(|key| seen.entry(key).or_default().push(row));
     }
-    joined
+    backups.truncate(count);
 }
 
 /// A script times a backup and then prints gbak's own log of it.
@@ -78,16 +81,17 @@ fn is_printed_after(account: &Backup, output: &Backup) -> bool {
 
 /// Each sign is `Some(true)` if it agrees, `Some(false)` if it conflicts and `None` if a side lacks it.
 fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
-    if first == second && first.seconds.is_some() {
-        return true;
-    }
-    let both_measured = first.session.is_some() && second.session.is_some();
-    if both_measured || first.tool != second.tool || place_of(first).0 == place_of(second).0 {
-        return first == second;
-    }
     let is_rounded = first.has_note(Code::Rounded) || second.has_note(Code::Rounded);
     let size =
         first.bytes.zip(second.bytes).map(|(a, b)| a == b || (is_rounded && a.0.abs_diff(b.0) < a.0 / 10));
+    let both_measured = first.session.is_some() && second.session.is_some();
+    if size == Some(false)
+        || both_measured
+        || first.tool != second.tool
+        || place_of(first).0 == place_of(second).0
+    {
+        return first == second;
+    }
     let clocks = first.started.zip(second.started).filter(|(a, b)| a.has_time() && b.has_time());
     let gap = clocks.map(|(a, b)| Seconds((a.clock() - b.clock()).as_seconds_f64().abs()));
     let start = gap
@@ -100,10 +104,7 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
     let is_damaged = |file: &Backup, other: &Backup| {
         is_backup_file(file) && !file.status.finished() && other.bytes.is_some()
     };
-    if [size, start, database].contains(&Some(false))
-        || is_damaged(first, second)
-        || is_damaged(second, first)
-    {
+    if [start, database].contains(&Some(false)) || is_damaged(first, second) || is_damaged(second, first) {
         return false;
     }
     let (at_once, same_size) = (gap == Some(Seconds(0.0)), size == Some(true));

@@ -113,14 +113,12 @@ fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Report
         all.absorb(found);
     }
     let mut report = all.report;
-    let mut of_files = backup_file::into_backups(all.backup_files, options.zone).into_iter().peekable();
-    let mut in_order = Vec::with_capacity(report.backups.len() + of_files.len());
-    for (position, backup) in report.backups.into_iter().enumerate() {
-        in_order
-            .extend(std::iter::from_fn(|| of_files.next_if(|(at, _)| *at <= position)).map(|(_, file)| file));
-        in_order.push(backup);
+    let of_files = backup_file::into_backups(all.backup_files, options.zone);
+    if !of_files.is_empty() {
+        let mut placed: Vec<_> = of_files.into_iter().chain(report.backups.into_iter().enumerate()).collect();
+        placed.sort_by_cached_key(|(position, _)| *position);
+        report.backups = placed.into_iter().map(|(_, backup)| backup).collect();
     }
-    in_order.extend(of_files.map(|(_, file)| file));
-    report.backups = join::join(in_order);
+    join::join(&mut report.backups);
     report
 }

@@ -23,6 +23,15 @@ named_enum! {
     }
 }
 
+/// A metric's name as prose: `random_read_mean_latency_us` is "random read mean latency, µs".
+pub fn metric_label(metric: &str) -> String {
+    let units =
+        [("_mb_per_s", " MB/s"), ("_per_s", "/s"), ("_iops", " IOPS"), ("_us", ", µs"), ("_ms", ", ms")];
+    let with_unit =
+        units.iter().find_map(|(ending, unit)| Some(format!("{}{unit}", metric.strip_suffix(ending)?)));
+    with_unit.as_deref().unwrap_or(metric).replace('_', " ")
+}
+
 /// The runs of one metric.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Summary {
@@ -78,6 +87,12 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    pub fn label(&self) -> String {
+        self.database
+            .as_ref()
+            .map_or_else(|| metric_label(&self.metric), |database| format!("{database} MB/s"))
+    }
+
     /// Latency is the one kind of metric for which less is better.
     pub fn is_latency(&self) -> bool {
         self.metric.contains("latency")

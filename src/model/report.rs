@@ -73,7 +73,12 @@ impl Report {
 
     /// Takes over another report's measurements.
     pub fn absorb(&mut self, other: Self) {
-        self.backups.extend(other.backups);
+        // A long history is moved, not copied.
+        if self.backups.is_empty() {
+            self.backups = other.backups;
+        } else {
+            self.backups.extend(other.backups);
+        }
         self.probes.extend(other.probes);
         self.benchmarks.extend(other.benchmarks);
         self.comparisons.extend(other.comparisons);

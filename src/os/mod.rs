@@ -56,6 +56,7 @@ pub struct ProcessorTimes {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(windows, allow(dead_code, reason = "Windows shows no states"))]
 pub enum ThreadState {
     /// Running, or ready to.
     Runnable,

@@ -124,15 +124,17 @@ fn sparkline(report: &Report, history: &History) -> String {
     // Older Windows consoles have no block letters.
     let ramp: Vec<char> = if cfg!(windows) { "_.-~=+*#" } else { "▁▂▃▄▅▆▇█" }.chars().collect();
     let top = history.max_mb_per_s.unwrap_or_default().0;
+    // Noise must not fill the height.
+    let bottom = history.min_mb_per_s.unwrap_or_default().0.min(top * 0.6);
     let spark = |rows: &[usize]| {
         let mut speeds: Vec<f64> =
             rows.iter().filter_map(|&row| report.backups[row].mb_per_s).map(|speed| speed.0).collect();
         speeds.sort_by(f64::total_cmp);
         let failed = rows.iter().any(|&row| !report.backups[row].status.finished());
-        speeds
-            .get(speeds.len() / 2)
-            .map_or(if failed { 'x' } else { ' ' }, |speed| ramp[((speed / top * 8.0) as usize).min(7)])
+        speeds.get(speeds.len() / 2).map_or(if failed { 'x' } else { ' ' }, |speed| {
+            ramp[(((speed - bottom) / (top - bottom) * 8.0) as usize).min(7)]
+        })
     };
     let sparks: String = history.rows.chunks(history.rows.len().div_ceil(SPARKS)).map(spark).collect();
-    format!("  {sparks}  0-{top:.0} MB/s")
+    format!("  {sparks}  {bottom:.0}-{top:.0} MB/s")
 }

@@ -79,8 +79,7 @@ fn of_backup(backup: &Backup, probes: Option<&CrossCheck>) -> Conclusion {
     conclusion
 }
 
-const SEND_IT: &str =
-    "Send this report to the hosting team (`--output report.html`), and ask about that volume's limits.";
+const SEND_IT: &str = "Send this report to the hosting team and ask about that volume's limits.";
 
 fn of_probes(check: Option<&CrossCheck>) -> Conclusion {
     let disk = check.map_or(DiskVerdict::Unproven, |check| check.disk);
@@ -155,7 +154,7 @@ fn of_comparisons(report: &Report) -> Conclusion {
     let primaries = || report.comparisons.iter().filter(|comparison| comparison.primary);
     let deciding = primaries().filter(|comparison| comparison.verdict == outcome);
     let deciding = deciding.max_by(|a, b| a.percent.0.abs().total_cmp(&b.percent.0.abs()));
-    let change = deciding.map(|c| format!(": {} {}", c.metric, c.percent)).unwrap_or_default();
+    let change = deciding.map(|c| format!(": {} {}", c.label(), c.percent)).unwrap_or_default();
     let unlike = primaries().find_map(|comparison| comparison.unlike.as_ref());
     let suspect = report
         .differences

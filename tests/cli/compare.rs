@@ -18,10 +18,7 @@ fn the_worked_example_is_the_same_and_12_percent_down_is_worse() {
     wrk_runs(&site, "before", before);
     wrk_runs(&site, "after", [76500.0, 76100.0, 76300.0]);
     wrk_runs(&site, "slower", before.map(|rate| rate * 0.88));
-    site.run(&["compare", "before", "after"])
-        .exits(0)
-        .says("SAME: requests_per_s -4.8%")
-        .says("Keep the change");
+    site.run(&["compare", "before", "after"]).exits(0).says("SAME: requests/s -4.8%").says("Keep the change");
     site.run(&["compare", "before", "slower"]).exits(1).says("WORSE").says("Investigate");
     site.run(&["compare", "before", "slower", "--tolerance", "15"]).exits(0);
     site.run(&["compare", "before/0.txt", "slower"]).exits(3).says("2 runs more");

@@ -86,6 +86,7 @@ fn durations_come_only_from_what_encloses_the_backup() {
         ("02:00\n{A}02:02\n", "-", "180"),
         ("1742266800\n{A}1742267400\n", "600", "-"),
         ("{A}1.10user 0.50system 1:02.50elapsed 2%CPU\n", "62.5", "-"),
+        ("gbak:\u{a0} 62.500 62.000 closing\u{a0}file, and so on. 512\u{a0}bytes written\n", "62.5", "-"),
         ("{A}real 62.50\nuser 1.10\n", "62.5", "-"),
         ("{A}TotalSeconds      : 62,5\n", "62.5", "-"),
         ("{A}Backup took 5 min 3 s.\n", "303", "-"),

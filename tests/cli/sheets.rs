@@ -7,6 +7,7 @@ fn sheets_as_people_save_them_give_the_same_speeds() {
         "Sicherungen\r\n\r\nDATUM;Datenbank;Größe [GB];Dauer\r\n18.03.2025;erp;7,5;0:08:00\r\n;;;\r\n19.03.2025;erp;15;0:08:00\r\nSumme;;22,5;\r\n",
         "date\tdb\tsize\ttime\n3/18/2025\terp\t7.5 GB\t8 min\n3/19/2025\terp\t\"15,360.0 MB\"\t480s\n",
         "StartTime,EndTime,SizeMB,MB/s\n2025-03-18 23:56,2025-03-19 00:04,7680,1\n2025-03-19 02:00,2025-03-19 02:08,15360,1\n",
+        "Date;Bytes;Seconds\n45734;8,05306368E+09;4,8E+02\n45735,5;1,610612736E+10;480\n",
         "Дата;Размер, ГБ;Время (мм:сс)\n18.03.25;7,5;8:00\n19.03.25;15;8:00\n",
     ] {
         let backups = &Site::new().write("sheet", sheet).json(&["analyze", "sheet"])["backups"];

@@ -263,5 +263,6 @@ fn cleaned(line: &str) -> Cow<'_, str> {
     if line.bytes().any(|byte| byte < b' ' && byte != b'\t') {
         return anstream::adapter::strip_str(line).to_string().into();
     }
-    line.into()
+    // Mail programs put no-break spaces into what is pasted.
+    if line.contains('\u{a0}') { line.replace('\u{a0}', " ").into() } else { line.into() }
 }

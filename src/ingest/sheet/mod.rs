@@ -8,13 +8,13 @@ use super::Options;
 use super::found::Found;
 use super::quantity::{self, Context, QuantityError};
 use super::stamp::Stamp;
-use crate::model::{Backup, Basis, Code, Note, Seconds, Status, Tool};
+use crate::model::{Backup, Basis, Bytes, Code, Note, Seconds, Status, Tool};
 use crate::reference::{METHOD, WORDS, words_of};
 use anyhow::{Result, anyhow, bail};
 use csv::StringRecord;
 
 /// Below this, a size with no unit anywhere could be in KB or MB.
-const SURELY_BYTES: usize = 9;
+const SURELY_BYTES: Bytes = Bytes(100_000_000);
 
 struct Sheet<'a> {
     layout: &'a Layout,
@@ -72,6 +72,12 @@ impl Sheet<'_> {
         positions.filter_map(|(position, _)| row.get(position)).collect::<Vec<_>>().join(" ")
     }
 
+    fn stamp(&self, row: &StringRecord, kinds: &[Kind]) -> Option<Stamp> {
+        let cells = self.cells(row, kinds);
+        let spelled = cells.split(' ').map(|word| date_of_serial(word).unwrap_or_else(|| word.to_owned()));
+        Stamp::find(&spelled.collect::<Vec<_>>().join(" "))
+    }
+
     /// A column that only the product's own CSV has, without the mark that keeps it text.
     fn own<'r>(&self, row: &'r StringRecord, heading: &str) -> Option<&'r str> {
         self.layout.position_of("basis")?;
@@ -90,27 +96,26 @@ impl Sheet<'_> {
 
     fn add(&self, row: &StringRecord, place: &str, found: &mut Found) -> Result<()> {
         let figure = |position: usize| {
-            row.get(position).map(unguarded).filter(|cell| cell.contains(|c: char| ('1'..='9').contains(&c)))
+            row.get(position)
+                .map(unguarded)
+                .filter(|cell| cell.contains(|letter: char| letter.is_numeric() && letter != '0'))
+                .map(without_exponent)
         };
         let bytes = figure(self.size.0).map(|cell| {
-            let unit = self
-                .size
-                .1
-                .unit
-                .or((cell.bytes().filter(u8::is_ascii_digit).count() >= SURELY_BYTES).then_some(1.0));
-            quantity::parse_size(cell, Context { unit, ..self.size.1 })
+            let is_large = quantity::parse_size(&cell, Context::PLAIN).is_ok_and(|size| size >= SURELY_BYTES);
+            let unit = self.size.1.unit.or(is_large.then_some(1.0));
+            quantity::parse_size(&cell, Context { unit, ..self.size.1 })
                 .map_err(|error| advised(error, "--size-unit GB"))
         });
         let stated = self.duration.and_then(|(position, context)| {
             Some(
-                quantity::parse_duration(figure(position)?, context)
+                quantity::parse_duration(&figure(position)?, context)
                     .map_err(|error| advised(error, "--duration-unit min")),
             )
         });
         let (bytes, stated) = (bytes.transpose()?, stated.transpose()?);
-        let start = Stamp::find(&self.cells(row, &[Kind::Date, Kind::Start]));
-        let span =
-            start.zip(Stamp::find(&self.cells(row, &[Kind::End]))).and_then(|(start, end)| start.until(end));
+        let start = self.stamp(row, &[Kind::Date, Kind::Start]);
+        let span = start.zip(self.stamp(row, &[Kind::End])).and_then(|(start, end)| start.until(end));
         let span = span.filter(|span| span.seconds > Seconds(0.0) && stated.is_none());
         let verdict = self.cells(row, &[Kind::Status]).to_lowercase();
         let says_failed =
@@ -158,6 +163,21 @@ impl Sheet<'_> {
 /// A leading apostrophe tells a spreadsheet that a cell is text.
 fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').unwrap_or(cell)
+}
+
+/// Spreadsheets save a long number as 1,33E+10. The added zeros keep a mark from looking like a grouping.
+fn without_exponent(cell: &str) -> String {
+    let Some((digits, power)) = cell.split_once(['e', 'E']) else { return cell.to_owned() };
+    let number = format!("{}e{power}", digits.replace(',', ".")).parse::<f64>();
+    number.map_or_else(|_| cell.to_owned(), |number| format!("{number:.6}"))
+}
+
+/// An unformatted date is the days since 30 December 1899, with the time as a fraction.
+fn date_of_serial(word: &str) -> Option<String> {
+    let days =
+        word.replace(',', ".").parse::<f64>().ok().filter(|days| (36_526.0..73_051.0).contains(days))?;
+    let at = chrono::DateTime::from_timestamp(((days - 25_569.0) * 86_400.0).round() as i64, 0)?.naive_utc();
+    Some(if days.fract() == 0.0 { at.date().to_string() } else { at.to_string() })
 }
 
 fn advised(error: QuantityError, option: &str) -> anyhow::Error {

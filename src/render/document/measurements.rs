@@ -2,7 +2,7 @@
 
 use super::histories::{result_cell, speed_cell};
 use super::{Block, Figure, Section, cell, facts, section, table};
-use crate::model::{Agreement, Backup, Comparison, CrossCheck, Probe, Report, Summary, Trial};
+use crate::model::{Agreement, Backup, Comparison, CrossCheck, Probe, Report, Summary, Trial, metric_label};
 use crate::verdict::figure;
 
 const MOST_PROBES: usize = 30;
@@ -46,7 +46,7 @@ pub fn summaries(report: &Report) -> Section<'_> {
         let interval = summary.interval.map(|[_, high]| format!("+/-{}", number(high - summary.mean)));
         let spread = summary.spread.map(|spread| format!("{:.1}%", spread.0 * 100.0));
         vec![
-            summary.metric.clone(),
+            metric_label(&summary.metric),
             number(summary.mean),
             cell(interval),
             number(summary.min),
@@ -129,10 +129,7 @@ fn allowance(check: &CrossCheck) -> Option<String> {
 
 pub fn comparisons(report: &Report) -> Vec<Section<'_>> {
     let row = |comparison: &Comparison| {
-        let name = comparison
-            .database
-            .as_ref()
-            .map_or(comparison.metric.clone(), |database| format!("{database} MB/s"));
+        let name = comparison.label();
         let interval =
             comparison.interval.map(|[_, high]| format!("+/-{:.1}", high.0 - comparison.percent.0));
         let verdict = format!("{}{}", comparison.verdict, if comparison.primary { "*" } else { "" });
@@ -155,7 +152,7 @@ pub fn comparisons(report: &Report) -> Vec<Section<'_>> {
             .or(more)
             .or(noise)
             .filter(|_| comparison.primary)
-            .map(|caveat| format!("{}: {caveat}.", comparison.metric))
+            .map(|caveat| format!("{}: {caveat}.", comparison.label()))
     };
     let first = report.comparisons.first();
     let counts = first.map(|first| {

@@ -72,7 +72,7 @@ pub fn changes(comparisons: &[Comparison]) -> Markup {
     let content = html! {
         @for (index, comparison) in shown.iter().enumerate() {
             @let (top, tolerance) = (index as f64 * ROW, comparison.tolerance.0);
-            @let label = format!("{}: {}, {}", plain(comparison.database.as_ref().unwrap_or(&comparison.metric)), comparison.percent, comparison.verdict);
+            @let label = format!("{}: {}, {}", plain(&comparison.label()), comparison.percent, comparison.verdict);
             text y=(top + 13.0) { (label) }
             rect.ground y=(top + 17.0) width="100%" height="14" {}
             rect.very_fast x=(x(-tolerance)) y=(top + 17.0) width=(percent(tolerance / reach)) height="14" {}

@@ -72,7 +72,7 @@ fn wrk_runs_with_errors_are_not_counted_and_passwords_not_saved() {
         )
     };
     wrk("absent").exits(2).says("Non-2xx");
-    wrk("").exits(0).says("p99_latency_ms");
+    wrk("").exits(0).says("p99 latency, ms");
     let folder = &saved(&site)[0];
     assert!(
         names_in(&site.path(folder))
@@ -91,5 +91,5 @@ fn fio_is_never_handed_a_database() {
     }
     site.run(&[&QUICK[..], &["--", "fio", "--name=a", "--size=4m", "--rw=randread", "--direct=1"]].concat())
         .exits(0)
-        .says("random_read_iops");
+        .says("random read IOPS");
 }
