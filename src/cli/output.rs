@@ -97,6 +97,15 @@ impl Output {
         self.output.is_some()
     }
 
+    /// Refuses to send the report to a file that the command is about to make.
+    pub fn keep_clear_of(&self, file: &Path) -> Result<()> {
+        let whole =
+            |path: &Path| folder_of(path).canonicalize().ok().zip(path.file_name().map(PathBuf::from));
+        let collides = self.output.iter().chain(&self.record).any(|path| whole(path) == whole(file));
+        ensure!(!collides, "{} is the backup; give the report a name of its own", file.display());
+        Ok(())
+    }
+
     /// Finds out before a long measurement that its report would have nowhere to go.
     pub fn check_files(&self) -> Result<()> {
         ensure!(
@@ -112,18 +121,8 @@ impl Output {
                 path.display()
             );
         }
-        if let Some(path) = self.record.as_deref().filter(|path| path.is_file()) {
-            history::check(path).with_context(|| format!("will not append to {}", path.display()))?;
-        }
-        if let Some(path) = self.output.as_deref().filter(|path| is_plain_file(path)) {
-            let is_ours = is_replaceable(path).with_context(|| format!("cannot read {}", path.display()))?;
-            ensure!(
-                is_ours,
-                "will not replace {}: it is not a gbakmeter report; choose another name",
-                path.display()
-            );
-        }
-        Ok(())
+        self.record.as_deref().map_or(Ok(()), check_history)?;
+        self.output.as_deref().map_or(Ok(()), check_replaceable)
     }
 
     /// Judges, records and shows a report, and returns the exit code.
@@ -141,6 +140,7 @@ impl Output {
         report.created = report.created.or(Some(Moment::now()));
         verdict::judge(report);
         let Some(path) = self.record.as_deref().filter(|_| !report.is_empty()) else { return Ok(()) };
+        check_history(path)?;
         history::append(path, report).with_context(|| format!("cannot record in {}", path.display()))
     }
 
@@ -174,6 +174,8 @@ impl Output {
         let is_text = format == Format::Text;
         match (&self.output, stream) {
             (Some(path), _) => {
+                // The name may have been taken while we measured.
+                check_replaceable(path)?;
                 replace(path, |file| write(file, false))
                     .with_context(|| format!("cannot write {}", path.display()))?;
                 if io::stderr().is_terminal() {
@@ -222,6 +224,21 @@ fn folder_of(path: &Path) -> &Path {
 /// /dev/stdout may lead to a regular file, but is not one to replace.
 fn is_plain_file(path: &Path) -> bool {
     path.is_file() && !path.starts_with("/dev/fd") && path.parent() != Some(Path::new("/dev"))
+}
+
+fn check_history(path: &Path) -> Result<()> {
+    history::check(path).with_context(|| format!("will not append to {}", path.display()))
+}
+
+fn check_replaceable(path: &Path) -> Result<()> {
+    let is_ours = !is_plain_file(path)
+        || is_replaceable(path).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        is_ours,
+        "will not replace {}: it is not a gbakmeter report; choose another name",
+        path.display()
+    );
+    Ok(())
 }
 
 fn is_replaceable(path: &Path) -> io::Result<bool> {

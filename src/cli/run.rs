@@ -85,6 +85,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let mut connection = args.access.connect(database)?;
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.target, manner.overwrite, connection.route)?;
+    output.keep_clear_of(&args.target)?;
     let plan = probe::plan(manner.fio)?;
     let repeats = manner.repeat.filter(|&count| count > 1);
     let is_once = repeats.or(manner.streams).is_none();

@@ -33,6 +33,7 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
+    output.keep_clear_of(&args.path)?;
     let mut all = Session::interruptible()?.report;
     let mut watch = Watch::new(&args.path, Options { poll: args.poll, zone: args.utc_offset })?;
     let count = args.count.unwrap_or(if watch.is_of_one_file() { 1 } else { u32::MAX });

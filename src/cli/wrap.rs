@@ -41,7 +41,6 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
     };
     session.add_backup(backup);
     let report = || {
-        output.check_files()?;
         let recorded = output.judge_and_record(&mut session.report);
         output.show(&mut session.report, Stream::Stderr).and(recorded)
     };

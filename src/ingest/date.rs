@@ -48,9 +48,11 @@ pub enum Date {
         day_first: NaiveDate,
         month_first: NaiveDate,
     },
-    /// In some leap year, for a log that gives none.
     Yearless(NaiveDate),
 }
+
+/// Stands in for a year that a log does not give.
+pub const LEAP_YEAR: i32 = 2000;
 
 fn pattern(text: &str) -> Regex {
     // A letter, in any script, is anything past ASCII's digits and signs.
@@ -89,6 +91,9 @@ impl Date {
         if !text.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;
         }
+        if text.contains(['年', '년']) {
+            return Self::find(&text.replace(['年', '년', '月', '월'], "-").replace("- ", "-"), None);
+        }
         let named = |day: usize, month: usize| {
             move |found: Captures<'_>| {
                 let (day, month) =
@@ -97,7 +102,7 @@ impl Date {
                     Some(year) => {
                         NaiveDate::from_ymd_opt(year, month, day).map(|date| Self::Known(date, None))
                     }
-                    None => NaiveDate::from_ymd_opt(2000, month, day).map(Self::Yearless),
+                    None => NaiveDate::from_ymd_opt(LEAP_YEAR, month, day).map(Self::Yearless),
                 }
             }
         };

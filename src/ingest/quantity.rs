@@ -4,7 +4,7 @@ use crate::model::{Bytes, GB, KB, MB, Seconds};
 use crate::reference::{WORDS, WordList};
 
 const LARGEST_SIZE: f64 = (1u64 << 60) as f64;
-const LONGEST_TIME: f64 = 366.0 * 86_400.0;
+const LONGEST_TIME: f64 = 100.0 * 366.0 * 86_400.0;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum QuantityError {

@@ -227,7 +227,7 @@ impl Source<'_> {
                     self.name,
                 )?));
             }
-            match sheet::Layout::find(&text, &self.options.columns) {
+            match sheet::Layout::find(&text, &self.options.columns).filter(|_| !is_json) {
                 Some(layout) => {
                     return sheet::read(
                         &crate::firebird::text(&whole(stream)?),

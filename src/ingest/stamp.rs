@@ -1,6 +1,6 @@
 //! Time stamps in lines of text, and the time between two of them.
 
-use super::date::{Date, DateOrder};
+use super::date::{Date, DateOrder, LEAP_YEAR};
 use crate::model::{Moment, Seconds};
 use crate::reference::WORDS;
 use chrono::{
@@ -63,10 +63,12 @@ impl Stamp {
         // "3:00 amanhã" has no AM in it.
         let half =
             found.get(6).filter(|_| found.get(7).is_some() || !text[end..].starts_with(char::is_alphabetic));
-        let hour = match half.map(|half| half.as_str()) {
-            Some("A" | "a") if number(2)? <= 12 => number(2)? % 12,
-            Some(_) if number(2)? <= 12 => number(2)? % 12 + 12,
-            _ => number(2)?,
+        let has_any = |marks: &[String]| !text.is_ascii() && marks.iter().any(|mark| text.contains(mark));
+        let half = half.map(|half| half.as_str().to_ascii_lowercase());
+        let hour = match number(2)? {
+            hour @ ..=12 if half.as_deref() == Some("a") || has_any(&WORDS.calendar.morning) => hour % 12,
+            hour @ ..=12 if half.is_some() || has_any(&WORDS.calendar.afternoon) => hour % 12 + 12,
+            hour => hour,
         };
         let nanos = found.get(5).and_then(|digits| format!("{:0<9}", digits.as_str()).parse().ok());
         let zone = found.get(7).map(|zone| zone.as_str());
@@ -96,6 +98,14 @@ impl Stamp {
                 .filter_map(|form| NaiveDateTime::parse_from_str(word, form).ok())
                 .find(|at| (1990..2100).contains(&at.year()))
         };
+        // Italian and Finnish Windows write 2.00.00,10.
+        let is_dotted = |word: &&str| {
+            NaiveTime::parse_from_str(word.rsplit_once(',').map_or("", |(clock, _)| clock), "%H.%M.%S")
+                .is_ok()
+        };
+        if let Some(dotted) = text.split([' ', '[', ']']).find(is_dotted).filter(|_| !text.contains(':')) {
+            return Self::find(&text.replacen(dotted, &dotted.replace('.', ":"), 1));
+        }
         if let Some(clock) = words().find_map(compact) {
             return Some(Self::at(clock));
         }
@@ -146,15 +156,18 @@ impl Stamp {
             order,
         };
         let has_year = |date: &Date| !matches!(date, Date::Yearless(_));
-        let Some((from, to)) = self.date.zip(end.date).filter(|(from, to)| has_year(from) == has_year(to))
-        else {
+        let Some((from, to)) = self.date.zip(end.date) else {
             let past_midnight =
                 if on_the_clock < TimeDelta::zero() { TimeDelta::days(1) } else { TimeDelta::zero() };
             return Some(span(on_the_clock + past_midnight, None));
         };
         let under = |order| {
-            let (first, last) = (from.reading(order), to.reading(order));
-            let new_year = !has_year(&from) && (first.month(), last.month()) == (12, 1);
+            let is_yearless = !has_year(&from) || !has_year(&to);
+            let read = |date: Date| {
+                if is_yearless { date.reading(order).with_year(LEAP_YEAR) } else { Some(date.reading(order)) }
+            };
+            let (first, last) = (read(from)?, read(to)?);
+            let new_year = is_yearless && (first.month(), last.month()) == (12, 1);
             let days = last - first + TimeDelta::days(if new_year { 366 } else { 0 });
             // A script that reads the date once keeps printing it after midnight.
             let stale_date = days.is_zero() && on_the_clock < TimeDelta::hours(-12);
@@ -167,7 +180,9 @@ impl Stamp {
             (None, month_first) => (month_first?, Some(DateOrder::Mdy)),
         };
         let began = first.and_time(self.time?);
-        match clock_change_within(began, began + time).filter(|_| zones.is_none() && has_year(&from)) {
+        match clock_change_within(began, began + time)
+            .filter(|_| zones.is_none() && has_year(&from) && has_year(&to))
+        {
             None => Some(span(time, order)),
             Some(ClockChange::Forward) => Some(Span { may_be_shorter: true, ..span(time, order) }),
             Some(ClockChange::Back) => None,
@@ -229,6 +244,9 @@ mod tests {
             "18/03/25 15:04:05",
             "18-Mar-25 15:04:05",
             "2025/03/18 周二 15:04:05.21",
+            "2025年 03月 18日 星期二 下午 3:04:05",
+            "18 Mart 2025 Salı 3:04:05 ÖS",
+            "18/03/2025 15.04.05,10",
             "15:04:05,31 18.03.2025",
             "Start time: 20250318150405",
             "== 2025-03-18_15-04-05 ==",

@@ -1,7 +1,7 @@
 //! The pre-flight: what the machine is, and whether it is fit to be measured.
 
 use crate::firebird::install;
-use crate::model::{Code, DatabaseFacts, Note, Share};
+use crate::model::{Code, DatabaseFacts, HEAVY_LOAD, Note, Share};
 use crate::os::{self, Device};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -72,7 +72,7 @@ impl Preflight {
     fn add_load(&mut self, part: &str, busy: Option<f64>) {
         let level = busy.map(|busy| {
             if busy >= BUSY.0 {
-                "heavy"
+                HEAVY_LOAD
             } else if busy >= 0.2 {
                 "light"
             } else {
@@ -80,7 +80,7 @@ impl Preflight {
             }
         });
         self.set(&format!("background load on the {part}"), level);
-        if level == Some("heavy") {
+        if level == Some(HEAVY_LOAD) {
             let message = format!("The {part} was busy before the test began, so something else is running.");
             self.notes.push(Note::new(Code::Preflight, message));
         }

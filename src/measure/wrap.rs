@@ -101,7 +101,8 @@ pub fn wrap(words: &[OsString]) -> io::Result<(i32, Option<Backup>)> {
     if passed_on.is_some() {
         command.stdout(Stdio::piped());
     }
-    let mut sampler = Sampler::prepare(writer.subject(files.paths.first().cloned()), false);
+    // Whatever goes wrong in measuring, the backup goes on.
+    let sampler = catch_unwind(|| Sampler::prepare(writer.subject(files.paths.first().cloned()), false));
 
     let (started, began) = (SystemTime::now(), Instant::now());
     let mut child = Supervised::new(os::spawn_with_our_signals(&mut command)?);
@@ -114,8 +115,7 @@ pub fn wrap(words: &[OsString]) -> io::Result<(i32, Option<Backup>)> {
         Some((pipe, onward)) => listener.listen(pipe, onward),
         None => {}
     }
-    // Whatever goes wrong in measuring, the backup goes on.
-    let measured = catch_unwind(AssertUnwindSafe(|| {
+    let observe = |mut sampler: Sampler| {
         let launched = || {
             Writer::all()
                 .find(|other| {
@@ -134,7 +134,8 @@ pub fn wrap(words: &[OsString]) -> io::Result<(i32, Option<Backup>)> {
             sampler.tick(files.progress());
         }
         (sampler.route, sampler.finish())
-    }));
+    };
+    let measured = catch_unwind(AssertUnwindSafe(|| sampler.ok().map(observe))).unwrap_or(None);
     let (exit, ended) = (child.status()?, child.wait(Duration::ZERO).unwrap_or_else(Instant::now));
     let counted = counter.and_then(|thread| thread.join().ok().flatten());
     if let Some(log) = writer
@@ -152,7 +153,7 @@ pub fn wrap(words: &[OsString]) -> io::Result<(i32, Option<Backup>)> {
         backup.tables.clear();
     }
     if exit.success() {
-        let (route, evidence) = measured.ok().unzip();
+        let (route, evidence) = measured.unzip();
         (backup.status, backup.error, backup.bytes) =
             (Status::Ok, None, counted.or(files.written()).or(backup.bytes));
         (backup.seconds, backup.basis) = (Some((ended - began).into()), Some(Basis::Measured));

@@ -82,6 +82,8 @@ pub struct Comparison {
     pub after_runs: Vec<f64>,
     /// Standard deviation between days, beyond that between runs, as a share of the mean.
     pub day_noise: Option<Share>,
+    /// The share of the later backups that failed, where failures have become common.
+    pub failing: Option<Share>,
     /// Why the two sides are not the same measurement.
     pub unlike: Option<String>,
 }

@@ -14,6 +14,9 @@ impl Default for Format {
     }
 }
 
+/// The level of background load that spoils a measurement.
+pub const HEAVY_LOAD: &str = "heavy";
+
 /// The state of the machine during one session of measurements.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

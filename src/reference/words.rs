@@ -67,6 +67,8 @@ pub struct UnitWords {
 pub struct CalendarWords {
     pub months: [WordList; 12],
     pub weekdays: [WordList; 7],
+    pub morning: Vec<String>,
+    pub afternoon: Vec<String>,
     /// Minutes east of UTC.
     pub zones: BTreeMap<String, i32>,
 }
@@ -78,6 +80,9 @@ pub struct ScriptWords {
     pub end: WordList,
     pub restore: WordList,
     pub other_work: WordList,
+    pub other_work_done: WordList,
+    pub other_time: WordList,
+    pub not_started: Vec<String>,
     pub failure: WordList,
     pub negation: WordList,
     pub exit_code: WordList,
@@ -96,6 +101,8 @@ pub struct SheetWords {
     pub date: WordList,
     pub time: WordList,
     pub operation: WordList,
+    pub yes: WordList,
+    pub no: WordList,
     pub status: WordList,
     pub remark: WordList,
     pub database: WordList,

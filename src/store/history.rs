@@ -9,15 +9,12 @@ use std::path::Path;
 
 /// Fails if a file exists and is something other than a history.
 pub fn check(path: &Path) -> Result<()> {
-    let Ok(file) = File::open(path) else { return Ok(()) };
+    let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else { return Ok(()) };
     let mut head = Vec::new();
-    file.take(RECORD_OPENING.len() as u64).read_to_end(&mut head).ok();
-    // The first record may itself have been cut short.
-    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let is_history = head.is_empty()
-        || (!first_line.is_empty()
-            && RECORD_OPENING.as_bytes().starts_with(first_line)
-            && (first_line != b"{" || head.len() == 1 || head.starts_with(b"{\n{")));
+    file.take(RECORD_OPENING.len() as u64).read_to_end(&mut head)?;
+    // The first record may have been cut short, and a second appended after it.
+    let first = head.windows(2).position(|pair| pair == b"\n{").map_or(&head[..], |end| &head[..end]);
+    let is_history = RECORD_OPENING.as_bytes().starts_with(first);
     ensure!(is_history, "it is not a gbakmeter history; choose another file");
     Ok(())
 }

@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Each further metric that may fail a comparison adds to its false alarms.
 const MOST_PRIMARY_METRICS: usize = 5;
+/// However fast the rest are, this many more failures make it worse.
+const MORE_FAILURES: Share = Share(0.2);
 const MOST_RUNS: usize = 100;
 
 #[derive(Debug, Clone, Copy)]
@@ -29,6 +31,7 @@ pub fn compare(
     earlier: &[Report],
     tolerances: Tolerances,
 ) -> Vec<Comparison> {
+    let crowding = crowding(before, after);
     let (before, after) = (series_of(before), series_of(after));
     let earlier: Vec<Vec<Series>> = earlier.iter().map(series_of).collect();
     let lone =
@@ -53,7 +56,8 @@ pub fn compare(
             before_runs: old.values.clone(),
             after_runs: new.values.clone(),
             day_noise: day_noise(&days),
-            unlike: unlike(old, new),
+            unlike: unlike(old, new).or(crowding.clone()),
+            failing: Some(new.failed).filter(|failed| failed.0 >= old.failed.0 + MORE_FAILURES.0),
             ..Comparison::default()
         };
         comparison.tolerance =
@@ -61,6 +65,16 @@ pub fn compare(
         comparisons.push(comparison);
     }
     comparisons
+}
+
+/// A machine that was busy on one side only measures its other work.
+fn crowding(before: &Report, after: &Report) -> Option<String> {
+    let (before, after) = (&before.conditions.last()?.values, &after.conditions.last()?.values);
+    let is_heavy = |level: &String| level == HEAVY_LOAD;
+    let (name, old) = before
+        .iter()
+        .find(|(name, old)| after.get(*name).is_some_and(|new| is_heavy(old) != is_heavy(new)))?;
+    Some(format!("{name}: {old} before, {} after", after[name]))
 }
 
 fn same_database(old: &Series, new: &Series) -> bool {
@@ -138,6 +152,7 @@ pub fn judge(comparison: &mut Comparison) {
     let width = width_with(0);
     comparison.interval = width.map(|width| [Percent(change - width), Percent(change + width)]);
     comparison.verdict = match comparison.worsening().0 {
+        _ if comparison.failing.is_some() => Outcome::Worse,
         _ if comparison.unlike.is_some() || !width.is_some_and(settles) => Outcome::Inconclusive,
         worsening if worsening > tolerance => Outcome::Worse,
         worsening if worsening < -tolerance => Outcome::Better,

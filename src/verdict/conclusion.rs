@@ -160,7 +160,11 @@ fn of_comparisons(report: &Report) -> Conclusion {
         .differences
         .first()
         .map(|difference| format!(" Start with what differs: {}.", difference.condition));
+    let failing = primaries().find_map(|comparison| comparison.failing);
     let finding = match (outcome, unlike) {
+        _ if failing.is_some() => {
+            format!("{} of the backups since the change have failed.", failing.unwrap_or_default())
+        }
         (Outcome::Worse, _) => "It got worse, by more than the tolerance and more than the noise.".to_owned(),
         (Outcome::Better, _) => {
             "It got better, by more than the tolerance and more than the noise.".to_owned()

@@ -14,10 +14,13 @@ pub struct Series {
     /// Whether it may decide a comparison.
     pub can_gate: bool,
     pub values: Vec<f64>,
+    /// The share of runs that failed, and so have no value.
+    pub failed: Share,
     /// What must be equal for two series to be the same measurement: a subject, and its values.
     pub likeness: Vec<(&'static str, BTreeSet<String>)>,
 }
 
+const BACKUP_METRIC: &str = "backup_mb_per_s";
 /// Metrics of other tools that may decide a comparison. wrk's latencies include its own noise.
 const GATING: [&str; 5] =
     ["requests_per_s", "events_per_s", "memory_mb_per_s", "transactions_per_s", "oltp_p95_latency_ms"];
@@ -35,7 +38,14 @@ pub fn series_of(report: &Report) -> Vec<Series> {
         let position = known.unwrap_or_else(|| {
             let likeness = likeness.iter().map(|(subject, _)| (*subject, BTreeSet::new())).collect();
             let database = database.map(str::to_owned);
-            all.push(Series { metric: metric.to_owned(), database, can_gate, values: Vec::new(), likeness });
+            all.push(Series {
+                metric: metric.to_owned(),
+                database,
+                can_gate,
+                values: Vec::new(),
+                failed: Share(0.0),
+                likeness,
+            });
             all.len() - 1
         });
         all[position].values.push(value);
@@ -48,7 +58,7 @@ pub fn series_of(report: &Report) -> Vec<Series> {
         for backup in history.rows.iter().map(|&row| &report.backups[row]) {
             if backup.band.is_some() && !matches!(backup.trial, Some(Trial::WarmUp | Trial::Stream)) {
                 let (speed, database) = (backup.mb_per_s.map(|speed| speed.0), history.database.as_deref());
-                add("backup_mb_per_s", database.map(file_name), true, speed, &backup_likeness(backup));
+                add(BACKUP_METRIC, database.map(file_name), true, speed, &backup_likeness(backup));
             }
         }
     }
@@ -80,6 +90,13 @@ pub fn series_of(report: &Report) -> Vec<Series> {
         for Reading { metric, value } in &benchmark.readings {
             add(metric, None, GATING.contains(&metric.as_str()), Some(*value), &likeness);
         }
+    }
+    for series in all.iter_mut().filter(|series| series.metric == BACKUP_METRIC) {
+        let is_its =
+            |history: &&History| history.database.as_deref().map(file_name) == series.database.as_deref();
+        let history = report.databases.iter().find(is_its);
+        series.failed =
+            history.map_or(Share(0.0), |history| Share(history.failed as f64 / history.backups as f64));
     }
     all
 }

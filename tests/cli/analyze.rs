@@ -74,7 +74,7 @@ fn copied_backup(site: &Site, name: &str, seconds: u64) {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine takes a file's birth time from its other times")]
+#[cfg_attr(windows, ignore = "Wine gives a file's last change as its birth")]
 fn a_log_without_times_is_joined_to_its_file() {
     let site = Site::new();
     copied_backup(&site, "erp.fbk", 50);

@@ -36,6 +36,17 @@ fn a_history_is_split_at_a_date() {
 }
 
 #[test]
+fn backups_that_now_fail_are_worse_however_fast_the_rest() {
+    let row = |day| format!("2025-03-{day},5,60,{}\n", if day > 24 { "failed" } else { "ok" });
+    let sheet = format!("date,GB,seconds,status\n{}", (10..30).map(row).collect::<String>());
+    Site::new()
+        .write("s", sheet)
+        .run(&["compare", "s", "--at", "2025-03-20"])
+        .exits(1)
+        .says("50% of the backups");
+}
+
+#[test]
 fn unlike_things_are_not_compared_silently() {
     let site = Site::new();
     site.write("erp.log", nightly_log("erp", [Some(400); 3]))

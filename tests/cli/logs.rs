@@ -87,6 +87,23 @@ fn durations_come_only_from_what_encloses_the_backup() {
         ("1742266800\n{A}1742267400\n", "600", "-"),
         ("{A}1.10user 0.50system 1:02.50elapsed 2%CPU\n", "62.5", "-"),
         ("gbak:\u{a0} 62.500 62.000 closing\u{a0}file, and so on. 512\u{a0}bytes written\n", "62.5", "-"),
+        ("18.03.2025 22:00:00 Старт\n{A}Время выполнения: 00:10:00\n", "600", "-"),
+        ("18.03.2025 22:00:00 Alku\n{A}Kesto: 00:10:00\n", "-", "-"),
+        (
+            "2025-03-18 02:00:00 start\nPrevious backup: 2025-03-17 02:00:00\n{A}2025-03-18 02:10:00 end\n",
+            "600",
+            "-",
+        ),
+        ("2025-03-18 02:00:00 start\n{A}Done. Next backup at 2025-03-19 02:00:00\n", "-", "-"),
+        ("02:00:00 start\n{A}06:00:00 Starting sweep\n", "-", "14400"),
+        ("02:00:00 start\n{A}02:40:00 Backup compressed and uploaded\n", "-", "2400"),
+        ("02:00:00 Backing up a\n{A}02:10:00 Backing up b\n{B}02:15:00 done\n", "600 300", "- -"),
+        (
+            "{A}Start time: 02:00:00\nEnd time: 02:10:00\n{A}Start time: 02:00:00\nEnd time: 02:20:00\n",
+            "600 1200",
+            "- -",
+        ),
+        ("{A}gbak -b a.fdb a.fbk  1.00s user 0.50s system 2% cpu 10:00.50 total\n", "600.5", "-"),
         ("{A}real 62.50\nuser 1.10\n", "62.5", "-"),
         ("{A}TotalSeconds      : 62,5\n", "62.5", "-"),
         ("{A}Backup took 5 min 3 s.\n", "303", "-"),
@@ -131,6 +148,9 @@ fn failures_are_counted_once_and_restores_never() {
         (format!("{{A}}+ gbak -c a.fbk test.fdb\n{REFUSED}"), "ok"),
         ("02:00:00 gbak -b a.fdb a.fbk\n02:00:01 exit code 1\n".to_owned(), "failed"),
         ("02:00:00 gbak -b a.fdb a.fbk\n02:09:00 finished with no error\n".to_owned(), "unconfirmed"),
+        ("02:00:00 gbak -b a.fdb a.fbk\n'gbak' is not recognized\n02:00:01 end\n".to_owned(), "failed"),
+        ("02:00:00 gbak -b a.fdb a.fbk\nline 7: 4121 Killed gbak -b a.fdb a.fbk\n02:09:00 end\n".to_owned(), "failed"),
+        (r#"{"log":"gbak:closing file, and so on. 512 bytes written\n","stream":"stdout","time":"2025-03-18T02:00:00Z"}"#.to_owned(), "ok"),
         ("We run gbak -b every night, and the backup started to be slow.\n".to_owned(), ""),
     ] {
         assert_eq!(column(&backups_in(&log), "status"), statuses, "{log}");

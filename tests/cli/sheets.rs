@@ -25,6 +25,32 @@ fn an_ambiguous_cell_is_named_with_its_line_and_the_fix() {
 }
 
 #[test]
+fn a_failed_row_has_no_speed_however_it_is_marked() {
+    for (heading, good, bad) in [
+        ("Success", "True", "False"),
+        ("Success", "1", "0"),
+        ("Exit code", "0", "1"),
+        ("Status", "OK, no error", "not ok"),
+        ("Статус", "выполнен", "не выполнен"),
+        ("Situação", "concluído", "Cancelado"),
+        ("Bemerkung", "", "nicht erfolgreich"),
+    ] {
+        let sheet = format!("Zip size (GB);FBK size (GB);Seconds;{heading}\n1;5;512;{good}\n1;5;60;{bad}\n");
+        assert_eq!(
+            column(&Site::new().write("s", &sheet).json(&["analyze", "s"])["backups"], "mb_per_s"),
+            "10 -",
+            "{sheet}"
+        );
+    }
+}
+
+#[test]
+fn a_time_of_day_is_not_taken_for_a_duration() {
+    let sheet = "Date,Time,Size (GB)\n2025-03-18,02:00:00,5\n2025-03-19,02:00:01,5\n";
+    Site::new().write("s", sheet).run(&["analyze", "s"]).exits(2).says("looks like a time of day");
+}
+
+#[test]
 fn options_name_the_columns_of_another_language() {
     let site = Site::new();
     site.write("s.csv", "Päivä;Koko;Kesto\n18.3.2025;7,5;8\n");

@@ -241,7 +241,13 @@ impl Runs {
         // `date /t` and `time /t` print a line each.
         if let Some(stamp) = line.stamp.as_mut().filter(|stamp| stamp.date.is_none()) {
             let before = self.items.iter().rev().take(2).map_while(Item::script).find_map(|line| line.stamp);
-            stamp.date = before.filter(|stamp| stamp.time.is_none()).and_then(|stamp| stamp.date);
+            let is_just_before = |before: &Stamp| {
+                before
+                    .time
+                    .zip(stamp.time)
+                    .is_none_or(|(then, now)| (0..60).contains(&(now - then).num_seconds()))
+            };
+            stamp.date = before.filter(is_just_before).and_then(|before| before.date);
         }
         let says = line.says;
         let announces =

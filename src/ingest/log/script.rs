@@ -35,6 +35,8 @@ pub struct Says {
     pub other_work: bool,
     pub other_work_ended: bool,
     pub failure: bool,
+    /// Such as "Start time:", which a summary prints after the fact.
+    pub is_label: bool,
 }
 
 impl ScriptLine {
@@ -55,12 +57,15 @@ impl ScriptLine {
         };
         (line.backup_file, line.database) = (path_ending(&[".fbk", ".gbk"]), path_ending(&[".fdb", ".gdb"]));
 
-        line.invocation = Invocation::find(text);
         line.timed = timed(&lower);
         if line.timed.is_some() {
             return line;
         }
         line.says = Says::of(&lower);
+        // A shell repeats the command when it reports that the command was killed.
+        let is_obituary =
+            lower.split_once("gbak ").is_some_and(|(before, _)| WORDS.script.failure.occurs_in(before));
+        line.invocation = Invocation::find(text).filter(|_| !is_obituary);
         if line.invocation.is_none() {
             // A program may be named by its path.
             let program = paths.first().map(|path| crate::model::file_name(path).to_lowercase());
@@ -69,17 +74,19 @@ impl ScriptLine {
             line.says.other_work |=
                 program.filter(is_program).is_some_and(|name| WORDS.script.other_work.occurs_in(&name));
             line.listing = Listing::parse(text);
+            let is_about_backup =
+                !line.says.other_work && (line.database.is_none() || (line.says.backup && line.says.end));
             (line.stated, line.size) =
-                (stated(&lower), size(&lower).filter(|_| line.database.is_none() && !line.says.other_work));
+                (stated(&lower, line.says.end), size(&lower).filter(|_| is_about_backup));
         }
         let is_mail =
             WORDS.script.mail_header.occurs_in(&lower) || lower.starts_with("date: ") && lower.contains(", ");
         let says = line.says;
         let only_lists = line.listing.as_ref().is_some_and(|listing| listing.is_columnar);
         if !is_mail && !only_lists {
-            // In "Duration: 00:27:13" the clock is no time of day.
+            // In "Duration: 00:27:13" and "Next run: 02:00" the clock is not the present time.
             let before_duration = words_of(&lower)
-                .find(|word| WORDS.script.duration.has(word))
+                .find(|word| WORDS.script.duration.has(word) || WORDS.script.other_time.has(word))
                 .and_then(|word| lower.find(word));
             let head = before_duration.and_then(|end| prose.get(..end)).unwrap_or(&prose);
             let may_be_unix_time = line.size.is_none()
@@ -106,7 +113,9 @@ impl Says {
         // "backup copy" is a backup.
         let other_in = |clause: &str| words_of(&clause.replace("backup copy", "")).any(is_other);
         let other_work = words.iter().any(|word| is_other(word)) && other_in(lower);
-        let ends_other = |clause: &str| other_in(clause) && script.end.occurs_in(clause);
+        let ends_other = |clause: &str| {
+            script.other_work_done.occurs_in(clause) || (other_in(clause) && script.end.occurs_in(clause))
+        };
         let exit_code = words.iter().position(|word| script.exit_code.has(word));
         let exit_code =
             exit_code.and_then(|at| words[at + 1..].iter().take(4).find_map(|word| word.parse::<u32>().ok()));
@@ -114,7 +123,10 @@ impl Says {
             let near = &words[at.saturating_sub(1)..words.len().min(at + 3)];
             script.failure.has(words[at]) && !near.iter().any(|word| script.negation.has(word))
         };
+        let did_not_start =
+            words.contains(&"gbak") && script.not_started.iter().any(|phrase| lower.contains(phrase));
         Self {
+            is_label: has(&WORDS.sheet.time),
             gbak: words.contains(&"gbak"),
             backup: has(&script.backup),
             start: has(&script.start),
@@ -122,7 +134,8 @@ impl Says {
             restore: has(&script.restore),
             other_work,
             other_work_ended: other_work && lower.split([',', ';', '.']).any(ends_other),
-            failure: exit_code.map_or_else(|| (0..words.len()).any(is_failure), |code| code != 0),
+            failure: did_not_start
+                || exit_code.map_or_else(|| (0..words.len()).any(is_failure), |code| code != 0),
         }
     }
 }
@@ -141,9 +154,11 @@ fn timed(lower: &str) -> Option<Seconds> {
 }
 
 /// "took 123 seconds", "Duration: 00:27:13", "finished in 5 min 3 s".
-fn stated(lower: &str) -> Option<Seconds> {
+fn stated(lower: &str, says_end: bool) -> Option<Seconds> {
     let words: Vec<&str> = lower.split([' ', '=', '(', ')']).filter(|word| !word.is_empty()).collect();
-    let introduces = |word: &&str| WORDS.script.duration.occurs_in(word) || ["in", "em", "за"].contains(word);
+    let introduces = |word: &&str| {
+        WORDS.script.duration.occurs_in(word) || (says_end && ["in", "em", "за"].contains(word))
+    };
     let after = &words[words.iter().position(introduces)? + 1..];
     let is_figure = |word: &&str| word.starts_with(|letter: char| letter.is_ascii_digit());
     let figures = &after[after.iter().take(3).position(is_figure)?..];

@@ -5,6 +5,7 @@ use super::script::ScriptLine;
 use crate::ingest::date::DateOrder;
 use crate::ingest::stamp::{Span, Stamp};
 use crate::model::{Basis, Seconds, file_name};
+use chrono::Timelike;
 
 /// A stamp this long after the start is likelier the next night's than this backup's end.
 const NEXT_NIGHT: Seconds = Seconds(20.0 * 3600.0);
@@ -47,6 +48,13 @@ fn is_other_work(line: &ScriptLine) -> bool {
         && !line.listing.as_ref().is_some_and(|listing| listing.is_columnar)
 }
 
+fn is_pair(start: &ScriptLine, end: &ScriptLine) -> bool {
+    let says_only = |line: &ScriptLine, start: bool| {
+        (line.says.start, line.says.end) == (start, !start) && !line.says.other_work
+    };
+    says_only(start, true) && says_only(end, false) && end.number <= start.number + 2
+}
+
 fn other_database(run: &Run, neighbour: Option<&Run>) -> bool {
     let names = run.database().zip(neighbour.and_then(Run::database));
     neighbour.is_some_and(|other| other.invocation.is_restore)
@@ -75,6 +83,11 @@ impl<'a> Setting<'a> {
         if ends_previous && is_shared && !other_database(self.run, self.previous) {
             return None;
         }
+        // A start and an end with nothing between them are about another run.
+        let opened = self.before[..at].iter().rfind(|line| line.clock().is_some());
+        if opened.is_some_and(|opened| is_pair(opened, line)) {
+            return None;
+        }
         let is_direct =
             !announces_other && !between.iter().any(|line| is_other_work(line) && !line.says.backup);
         Some(Edge { stamp: line.clock()?, is_direct, line: Some(line) })
@@ -87,7 +100,6 @@ impl<'a> Setting<'a> {
         let is_shared =
             self.next.is_some() && !self.after[at + 1..].iter().any(|line| line.clock().is_some());
         let starts_backup = line.says.start && !line.says.end && !is_other_work(line);
-        let is_echo = line.invocation.is_some();
         if (is_shared || starts_backup)
             && !line.says.end
             && !is_other_work(line)
@@ -96,14 +108,30 @@ impl<'a> Setting<'a> {
             return None;
         }
         let is_direct = !line.says.other_work_ended
-            && (is_echo || !starts_backup)
             && !self.run.invocation.is_chained
             && !between.iter().any(|line| is_other_work(line));
         Some(Edge { stamp: line.clock()?, is_direct, line: Some(line) })
     }
 
+    /// A start and an end that are both printed after the run.
+    fn summary(&self) -> Option<[Edge<'a>; 2]> {
+        let mut stamped = self
+            .after
+            .iter()
+            .copied()
+            .take_while(|line| !is_other_work(line))
+            .filter(|line| line.clock().is_some());
+        let (start, end) = stamped.next().zip(stamped.next()).filter(|(start, end)| is_pair(start, end))?;
+        let edge =
+            |line: &'a ScriptLine| Some(Edge { stamp: line.clock()?, is_direct: true, line: Some(line) });
+        (start.says.is_label && self.start().is_none()).then_some([edge(start)?, edge(end)?])
+    }
+
     /// A logger's stamps on gbak's own lines, unless buffering gave them all the same time.
     fn edges(&self) -> (Option<Edge<'a>>, Option<Edge<'a>>) {
+        if let Some([start, end]) = self.summary() {
+            return (Some(start), Some(end));
+        }
         let own = |stamp: Option<Stamp>| {
             stamp.filter(|stamp| stamp.time.is_some()).map(|stamp| Edge {
                 stamp,
@@ -137,6 +165,10 @@ impl<'a> Setting<'a> {
     fn plausible(&self, span: Span, start: Edge<'_>, end: Edge<'_>) -> bool {
         let says_end = end.line.is_none_or(|line| line.says.end);
         let says_start = start.line.is_none_or(|line| line.says.start || line.invocation.is_some());
+        // After a dated start, a bare clock in unknown words may be the time taken.
+        if start.stamp.date.is_some() && end.stamp.date.is_none() && !says_end {
+            return false;
+        }
         let has_neighbour = (!says_end && self.next.is_some()) || (!says_start && self.previous.is_some());
         let is_lone = |lines: &[&ScriptLine]| lines.iter().filter(|line| line.clock().is_some()).count() == 1;
         let is_shared = (self.next.is_some() && !says_end && is_lone(&self.after))
@@ -159,14 +191,19 @@ impl<'a> Setting<'a> {
         timing.start = match start {
             Some(edge) if edge.is_direct && !self.repeats_a_stamp(edge.stamp) => Some(edge.stamp),
             Some(edge) => Some(edge.stamp.date_only()),
-            None => dated().or(self.run.first_stamp).map(Stamp::date_only),
+            None => dated().or(self.run.first_stamp).or(timing.end).map(Stamp::date_only),
         };
         if let Some((start, end)) = start.zip(end)
             && let Some(span) = start.stamp.until(end.stamp).filter(|&span| self.plausible(span, start, end))
         {
             timing.order = span.order;
             timing.is_by_minutes = !start.stamp.has_seconds || !end.stamp.has_seconds;
-            let is_exact = start.is_direct && end.is_direct && !span.may_be_shorter;
+            // Other work that starts on the hour, hours later, is a job of its own.
+            let on_the_hour = end.stamp.time.is_some_and(|time| time.minute() == 0 && time.second() < 3);
+            let is_scheduled = on_the_hour
+                && span.seconds > Seconds(3600.0)
+                && end.line.is_some_and(|line| !line.says.end && (line.says.other_work || line.says.start));
+            let is_exact = start.is_direct && end.is_direct && !span.may_be_shorter && !is_scheduled;
             if is_exact
                 && span.seconds > if timing.is_by_minutes { SHORTEST_BY_MINUTES } else { Seconds(0.0) }
             {

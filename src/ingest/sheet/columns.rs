@@ -35,6 +35,8 @@ pub struct Layout {
     /// Counted in records.
     pub heading_row: usize,
     pub columns: Vec<Column>,
+    /// The duration's heading only says "time", which could also be a time of day.
+    pub duration_is_guessed: bool,
 }
 
 pub fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::StringRecord>> {
@@ -73,8 +75,9 @@ impl Column {
 fn kind_of(heading: &str) -> Option<Kind> {
     let words = &WORDS.sheet;
     let is_rate = heading.contains("/s") || heading.contains("/с") || heading.contains("per_s");
-    let is_restore = WORDS.script.restore.occurs_in(heading);
-    if is_rate || is_restore || words.ignored.occurs_in(heading) || heading.len() > 80 {
+    let is_other_work = WORDS.script.restore.occurs_in(heading)
+        || (WORDS.script.other_work.occurs_in(heading) && !heading.contains("cop"));
+    if is_rate || is_other_work || words.ignored.occurs_in(heading) || heading.len() > 80 {
         return None;
     }
     let has_unit = |of_word: fn(&str) -> Option<f64>| {
@@ -114,7 +117,7 @@ impl Layout {
                     let is_figure = |cell: &str| cell.starts_with(|letter: char| letter.is_ascii_digit());
                     let columns = (!cells.iter().any(is_figure))
                         .then(|| cells.iter().map(|cell| Column::new(cell, named)).collect())?;
-                    Self { separator, heading_row, columns }.completed()
+                    Self { separator, heading_row, columns, duration_is_guessed: false }.completed()
                 },
             )
         };
@@ -135,7 +138,7 @@ impl Layout {
             } else {
                 Some(Kind::Duration)
             };
-            self.columns[position].kind = kind;
+            (self.columns[position].kind, self.duration_is_guessed) = (kind, !is_timed);
         }
         let start = self.first(Kind::Start).or(self.first(Kind::Date));
         self.first(Kind::Duration).or(start.and(self.first(Kind::End)))?;

@@ -10,7 +10,8 @@ use super::quantity::{self, Context, QuantityError};
 use super::stamp::Stamp;
 use crate::model::{Backup, Basis, Bytes, Code, Note, Seconds, Status, Tool};
 use crate::reference::{METHOD, WORDS, words_of};
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
+use chrono::Timelike;
 use csv::StringRecord;
 
 /// Below this, a size with no unit anywhere could be in KB or MB.
@@ -42,7 +43,26 @@ pub fn read(text: &str, source: &str, layout: &Layout, options: &Options) -> Res
     let sheet =
         Sheet { layout, size, duration, is_database_size: size_column.kind == Some(Kind::DatabaseSize) };
 
+    if let Some((position, _)) = duration.filter(|_| layout.duration_is_guessed) {
+        // Jobs start on the quarter of an hour; they do not all last whole quarters.
+        let mut clocks = rows().flatten().filter_map(|row| Stamp::find(row.get(position)?)?.time).peekable();
+        let is_schedule =
+            clocks.peek().is_some() && clocks.all(|clock| clock.num_seconds_from_midnight() % 900 < 15);
+        let heading = &layout.columns[position].heading;
+        ensure!(
+            !is_schedule,
+            "the column `{heading}` looks like a time of day; if it is the duration, say so with --column \"duration={heading}\""
+        );
+    }
     let mut found = Found::default();
+    for (_, other) in layout.all(Kind::Size).skip(1) {
+        let message =
+            "The sheet has more than one size column, and only the first was read; choose with --column.";
+        found
+            .report
+            .notes
+            .push(Note::new(Code::Skipped, message).with_detail(format!("{source}: {}", other.heading)));
+    }
     for row in rows() {
         let row = row?;
         let place = format!("{source}:{}", line_of(text, &row));
@@ -94,6 +114,43 @@ impl Sheet<'_> {
         !is_summary && !is_other_work && self.own(row, "record").is_none_or(|record| record == "backup")
     }
 
+    /// A row with figures and no word against it is a success; an unknown word leaves that open.
+    fn status(&self, row: &StringRecord) -> Status {
+        let (script, sheet) = (&WORDS.script, &WORDS.sheet);
+        let says_failed = |text: &str| {
+            let is_denied = script.negation.occurs_in(text) && !text.contains('0');
+            if script.failure.occurs_in(text) {
+                !script.negation.occurs_in(text)
+            } else {
+                is_denied && script.end.occurs_in(text)
+            }
+        };
+        let is_name =
+            |at: usize| self.layout.columns.get(at).is_some_and(|column| column.kind == Some(Kind::Database));
+        let column = self.layout.first(Kind::Status);
+        let verdict = column.and_then(|(at, _)| row.get(at)).unwrap_or_default().to_lowercase();
+        let is_flag = column.is_some_and(|(_, column)| script.end.occurs_in(&column.heading));
+        match (self.own(row, "status").and_then(Status::from_name), verdict.parse::<i64>()) {
+            (Some(status), _) => status,
+            // "Success: 1" and "Exit code: 0" both mean success.
+            (_, Ok(number)) if (number != 0) == is_flag => Status::Ok,
+            (_, Ok(_)) => Status::Failed,
+            _ if says_failed(&verdict) || sheet.no.has(&verdict) || script.negation.has(&verdict) => {
+                Status::Failed
+            }
+            _ if script.end.occurs_in(&verdict) || sheet.yes.has(&verdict) => Status::Ok,
+            _ if row
+                .iter()
+                .enumerate()
+                .any(|(at, cell)| !is_name(at) && says_failed(&cell.to_lowercase())) =>
+            {
+                Status::Failed
+            }
+            _ if verdict.is_empty() => Status::Ok,
+            _ => Status::Unconfirmed,
+        }
+    }
+
     fn add(&self, row: &StringRecord, place: &str, found: &mut Found) -> Result<()> {
         let figure = |position: usize| {
             row.get(position)
@@ -117,17 +174,15 @@ impl Sheet<'_> {
         let start = self.stamp(row, &[Kind::Date, Kind::Start]);
         let span = start.zip(self.stamp(row, &[Kind::End])).and_then(|(start, end)| start.until(end));
         let span = span.filter(|span| span.seconds > Seconds(0.0) && stated.is_none());
-        let verdict = self.cells(row, &[Kind::Status]).to_lowercase();
-        let says_failed =
-            |text: &str| WORDS.script.failure.occurs_in(text) && !WORDS.script.negation.occurs_in(text);
-        let is_measured = bytes.is_some() && (stated.is_some() || span.is_some());
-        let said_elsewhere = || row.iter().any(|cell| says_failed(&cell.to_lowercase()));
-        let status = match Status::from_name(&verdict) {
-            Some(status) => status,
-            None if says_failed(&verdict) || (!is_measured && said_elsewhere()) => Status::Failed,
-            None if bytes.is_none() && stated.is_none() && span.is_none() => return Ok(()),
-            None => Status::Ok,
-        };
+        let status = self.status(row);
+        if status != Status::Failed
+            && self.own(row, "status").is_none()
+            && bytes.is_none()
+            && stated.is_none()
+            && span.is_none()
+        {
+            return Ok(());
+        }
         let seconds = stated.or(span.filter(|span| !span.may_be_shorter).map(|span| span.seconds));
         let mut backup = Backup {
             source: self.own(row, "source").unwrap_or(place).to_owned(),

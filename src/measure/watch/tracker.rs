@@ -191,8 +191,13 @@ impl Tracker {
             return Some(self.noticed).filter(|_| !self.was_joined);
         };
         let header = start_time(clock, zone)?;
-        let birth =
-            self.parts.iter().filter_map(|part| part.created).min().map(|birth| unix_time(birth) - header);
+        // Some file systems give the last change as the birth; the file was there when we noticed it.
+        let birth = self
+            .parts
+            .iter()
+            .filter_map(|part| part.created)
+            .min()
+            .map(|birth| unix_time(birth.min(self.noticed)) - header);
         let noticed = unix_time(self.noticed) - header;
         let lead = match birth {
             Some(birth) if (-1.0..=2.5).contains(&birth) => birth.clamp(0.0, 1.0),

@@ -47,6 +47,15 @@ fn existing_files_are_safe() {
         .says("FAILED");
     assert_eq!(site.read("old.fbk"), "old");
     site.run(&["run", "--embedded", "old.fbk", "db.fdb", "--overwrite"]).exits(2).says("is a database");
+    for option in ["--output", "--record"] {
+        site.run(&["run", "--embedded", "db.fdb", "new.fbk", option, "./new.fbk"])
+            .exits(2)
+            .says("is the backup");
+        site.run(&["run", option, "new.fbk", "--", "gbak", "-b", "db.fdb", "new.fbk"])
+            .exits(0)
+            .says("will not");
+        std::fs::remove_file(site.path("new.fbk")).unwrap();
+    }
     site.run(&["run", "--embedded", "db.fdb", "--", "-rep"]).exits(2).says("restore switch");
     site.run(&["run", "--embedded", "db.fdb", "old.fbk", "--overwrite"]).exits(0);
     assert!(site.path("old.fbk").metadata().unwrap().len() > 1 << 20);

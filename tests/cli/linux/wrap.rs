@@ -40,7 +40,7 @@ fn the_exit_code_is_gbaks_whatever_happens_to_the_report() {
     let site = small_site();
     site.run(&["run", "--record", "no/folder", "--fail-below", "1e9", "--", "gbak", "-b", "db.fdb", "a.fbk"])
         .exits(0)
-        .says("cannot create");
+        .says("cannot record");
     site.run(&["run", "--record", "history", "--", "gbak", "-c", "a.fbk", "restored.fdb"])
         .exits(0)
         .says("not rated");
