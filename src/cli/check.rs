@@ -53,12 +53,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     );
     let job = connection.and_then(|connection| args.access.job(connection, &[], Some(SAMPLE)));
     let facts = job.as_ref().ok().and_then(|job| job.facts.clone());
-    let file = job
-        .as_ref()
-        .ok()
-        .and_then(|job| job.database_file())
-        .or(named)
-        .filter(|file| file.try_exists().unwrap_or(true));
+    let file = job.as_ref().ok().and_then(|job| job.database_file()).or(named);
     session.add_preflight(preflight(file.as_deref(), Some(&args.folder), facts.as_ref())?);
 
     let is_remote = job.as_ref().is_ok_and(|job| job.connection.route.is_remote());

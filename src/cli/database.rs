@@ -4,7 +4,7 @@ use crate::firebird::install;
 use crate::firebird::monitoring::Credentials;
 use crate::measure::conditions::Preflight;
 use crate::measure::connection::Connection;
-use crate::measure::run::{Job, check_switches};
+use crate::measure::job::{Job, check_switches};
 use crate::model::{DatabaseFacts, Route};
 use anyhow::{Context, Result, ensure};
 use std::io::{IsTerminal, Read};

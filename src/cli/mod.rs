@@ -9,6 +9,7 @@ mod output;
 mod probe;
 mod progress;
 mod rate;
+mod report_file;
 mod run;
 mod series;
 mod session;

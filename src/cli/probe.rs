@@ -88,7 +88,7 @@ fn local_source(given: &Path) -> Result<PathBuf> {
         Some(server) if !server.is_this_machine(os::host_name().as_deref()) => {
             bail!("a disk can only be probed on its own machine; run this on {}", server.host)
         }
-        _ => local_file(&address.path, None).filter(|file| file.try_exists().unwrap_or(true)),
+        _ => local_file(&address.path, None),
     };
     let source = source
         .with_context(|| format!("there is no {}; give a database's file or a folder", given.display()))?;

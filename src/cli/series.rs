@@ -3,7 +3,7 @@
 use super::progress::ProgressLine;
 use super::session::Session;
 use crate::measure::destination::Target;
-use crate::measure::run::{Job, Measured};
+use crate::measure::job::{Job, Measured};
 use crate::model::{Backup, Cache, Code, Note, Trial};
 use crate::verdict;
 use anyhow::{Result, anyhow};

@@ -56,7 +56,7 @@ pub const LEAP_YEAR: i32 = 2000;
 
 fn pattern(text: &str) -> Regex {
     // A letter, in any script, is anything past ASCII's digits and signs.
-    Regex::new(&text.replace("LETTER", r"[^\x00-\x40\[\]_|]")).expect("the tests compile every pattern")
+    super::pattern(&text.replace("LETTER", r"[^\x00-\x40\[\]_|]"))
 }
 
 static NUMERIC: LazyLock<Regex> = LazyLock::new(|| {

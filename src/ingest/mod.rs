@@ -122,3 +122,8 @@ fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Report
     join::join(&mut report.backups);
     report
 }
+
+/// Compiles one of our own patterns.
+fn pattern(text: &str) -> regex::Regex {
+    regex::Regex::new(text).expect("the tests compile every pattern")
+}

@@ -80,6 +80,12 @@ fn head_of(stream: &mut impl Read, length: u64) -> io::Result<Vec<u8>> {
     stream.take(length).read_to_end(&mut head).map(|_| head)
 }
 
+/// No text has so many control codes, or a run of zeros as a database's header does.
+fn is_binary(head: &[u8]) -> bool {
+    let control_codes = head.iter().filter(|byte| (1..7).contains(*byte)).count();
+    control_codes > head.len() / 200 || memchr::memmem::find(head, &[0; 32]).is_some()
+}
+
 fn whole(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take(LARGEST_HELD).read_to_end(&mut bytes)?;
@@ -214,8 +220,7 @@ impl Source<'_> {
         }
         let is_json = head.trim_ascii_start().starts_with(b"{");
         if is_json || memchr::memmem::find(&head, b"gbak:").is_none() || head.starts_with(b"record") {
-            if head.iter().filter(|&&byte| (1..7).contains(&byte)).count() > head.len() / 200 {
-                // No text has so many control codes.
+            if is_binary(&head) {
                 return Ok(Found::default());
             }
             // The head may end inside a letter.

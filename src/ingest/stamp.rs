@@ -15,8 +15,7 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
     let clock = r"(?:^|[^0-9])(([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9])(?:[.,:]([0-9]{1,9}))?)?)";
     let half = r"(?:[ \u{a0}\u{202f}]?([AaPp])\.? ?[Mm]\.?(?-u:\b)?)?";
     let zone = r"(?: ?(Z|[-+][01][0-9](?::?[0-5][0-9])?|[A-Z]{3,4})(?-u:\b))?";
-    Regex::new(&format!("{clock}{half}{zone}(?: ([0-9]{{4}})(?-u:\\b))?"))
-        .expect("the tests compile every pattern")
+    crate::ingest::pattern(&format!("{clock}{half}{zone}(?: ([0-9]{{4}})(?-u:\\b))?"))
 });
 /// Forms without colons, which only count as a word of their own and not inside a file's name.
 const COMPACT: [&str; 7] = [

@@ -23,6 +23,8 @@ pub struct Connection {
 /// The local file behind a path or an alias. `folder` is what a relative path starts from.
 pub fn local_file(path: &str, folder: Option<&Path>) -> Option<PathBuf> {
     let as_given = Some(PathBuf::from(path)).filter(|path| path.is_absolute());
+    // A server in a container has paths of its own. One that we may not look at can still be ours.
+    let as_given = as_given.filter(|path| path.try_exists().unwrap_or(true));
     let relative = || folder.map(|folder| folder.join(path)).filter(|path| path.exists());
     as_given.or_else(|| install::resolve_alias(path)).or_else(relative)
 }

@@ -60,6 +60,11 @@ impl Target {
         Ok(Self::Kept { file, overwrite })
     }
 
+    pub fn path(&self) -> &Path {
+        let (Self::Throwaway(path) | Self::Kept { file: path, .. } | Self::OnServer(path)) = self;
+        path
+    }
+
     /// The folder on this machine that is written to.
     pub fn folder(&self) -> Option<&Path> {
         match self {
@@ -137,13 +142,17 @@ impl Destination {
 
     /// The server overwrites whatever has the name, so unless the name is seen to be free it gains the time.
     fn on_server(target: &Target) -> Self {
-        let (Target::Throwaway(file) | Target::Kept { file, .. } | Target::OnServer(file)) = target;
+        let file = target.path();
         let is_free = target.folder().is_some() && file.try_exists().is_ok_and(|exists| !exists);
         let stamp = chrono::Local::now().format("%Y%m%d-%H%M%S%3f");
         let stamped = || {
             file.with_extension(format!("{stamp}.{}", file.extension().unwrap_or("fbk".as_ref()).display()))
         };
-        Self { argument: if is_free { file.clone() } else { stamped() }, is_servers: true, ..Self::default() }
+        Self {
+            argument: if is_free { file.to_owned() } else { stamped() },
+            is_servers: true,
+            ..Self::default()
+        }
     }
 
     fn relay(&mut self, pipe: Pipe, file: DirectFile, ring: Option<Bytes>) {

@@ -1,14 +1,15 @@
 //! Records from the live machine: run, watch and probe.
 
+mod attempt;
 pub mod conditions;
 pub mod connection;
 pub mod destination;
 pub mod foreign;
+pub mod job;
 pub mod litter;
 pub mod probe;
 mod relay;
 mod room;
-pub mod run;
 mod sampler;
 mod supervise;
 mod tally;

@@ -16,6 +16,7 @@ pub type Block = AVec<u8, ConstAlign<ALIGNMENT>>;
 
 /// Enough that reading goes on during a write, and few enough to drain quickly on a slow disk.
 const BLOCKS: usize = 4;
+const FLUSH_INTERVAL: Duration = Duration::from_millis(80);
 
 pub fn block_of(size: Bytes) -> Block {
     AVec::from_iter(ALIGNMENT, std::iter::repeat_n(0, size.0 as usize))
@@ -99,18 +100,30 @@ fn write(
     filled: &mpsc::Receiver<(Block, usize)>,
     to_reader: &mpsc::Sender<Block>,
 ) -> io::Result<()> {
-    let mut total = 0;
-    for (block, length) in filled {
-        file.write_at(
-            &block[..length.next_multiple_of(ALIGNMENT)],
-            ring.map_or(total, |ring| total % ring.0),
-        )?;
-        if !file.direct {
-            file.file.sync_data()?;
+    let ((finished, until_finished), mut total) = (mpsc::channel::<()>(), 0);
+    std::thread::scope(|scope| {
+        // A disk's own cache is emptied as we go, so that little is left when gbak ends.
+        let flusher = scope.spawn(move || {
+            while until_finished.recv_timeout(FLUSH_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                file.file.sync_data()?;
+            }
+            Ok(())
+        });
+        let still_writing = finished;
+        for (block, length) in filled {
+            file.write_at(
+                &block[..length.next_multiple_of(ALIGNMENT)],
+                ring.map_or(total, |ring| total % ring.0),
+            )?;
+            if !file.direct {
+                file.file.sync_data()?;
+            }
+            total += length as u64;
+            to_reader.send(block).ok();
         }
-        total += length as u64;
-        to_reader.send(block).ok();
-    }
+        drop(still_writing);
+        flusher.join().unwrap_or_else(|_| Err(io::Error::other("the flusher failed")))
+    })?;
     if ring.is_none() {
         file.file.set_len(total)?;
     }

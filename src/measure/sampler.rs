@@ -176,7 +176,8 @@ impl Sampler {
             database_is_unseen: is_unseen(&self.database_volume),
             backup_is_unseen: is_unseen(&self.backup_volume) && !self.subject.mode.piped,
             client_reads: self.route == Some(Route::Embedded),
-            engine_writes: self.route == Some(Route::LocalService) && !self.subject.mode.piped,
+            engine_writes: matches!(self.route, Some(Route::LocalService | Route::Embedded))
+                && !self.subject.mode.piped,
             skips_garbage: self.subject.mode.collects_garbage == Some(false),
             shares_reads: self
                 .database_volume

@@ -20,7 +20,7 @@ const WRITE_ECHO: Duration = Duration::from_secs(1);
 pub struct Roles {
     /// gbak's own thread reads the database: the embedded engine.
     pub client_reads: bool,
-    /// The server writes the backup file: the service manager.
+    /// Another thread than gbak's own may write the backup file, as the service manager's does.
     pub engine_writes: bool,
     pub skips_garbage: bool,
     /// Another program was reading the database's device.

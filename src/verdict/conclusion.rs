@@ -1,7 +1,8 @@
 //! The one overall answer of a report, and its next step.
 
 use super::band::figure;
-use super::explain::{check_command, describe_change, disk_answer, explain, headline};
+use super::explain::{check_command, disk_answer, explain, headline};
+use super::explain_trend::describe_change;
 use crate::model::*;
 
 pub fn conclude(report: &Report) -> Conclusion {

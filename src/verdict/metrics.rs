@@ -62,6 +62,9 @@ pub fn series_of(report: &Report) -> Vec<Series> {
             }
         }
     }
+    let plainest_of =
+        |&pattern| report.probes.iter().filter(|probe| probe.pattern == pattern).map(shape).min();
+    let plainest: Vec<_> = Pattern::ALL.iter().map(plainest_of).collect();
     for probe in &report.probes {
         let likeness = [
             ("block size", probe.block_bytes.map(|block| block.to_string())),
@@ -70,7 +73,7 @@ pub fn series_of(report: &Report) -> Vec<Series> {
             ("cache bypass", probe.direct.map(|direct| direct.to_string())),
             ("reading the database itself", Some(probe.on_database_file.to_string())),
         ];
-        let name = probe_name(probe, &report.probes);
+        let name = probe_name(probe, plainest[probe.pattern as usize] == Some(shape(probe)));
         let random = matches!(probe.pattern, Pattern::RandomRead | Pattern::RandomWrite);
         add(&format!("{name}_mb_per_s"), None, !random, Some(probe.mb_per_s.0), &likeness);
         if random {
@@ -101,20 +104,17 @@ pub fn series_of(report: &Report) -> Vec<Series> {
     all
 }
 
-/// The pattern, with block and depth where one report holds several profiles of it.
-fn probe_name(probe: &Probe, all: &[Probe]) -> String {
-    let shape = |probe: &Probe| (probe.depth, probe.block_bytes);
-    let plainest = all.iter().filter(|other| other.pattern == probe.pattern).map(shape).min();
-    match shape(probe) {
-        own if Some(own) == plainest => probe.pattern.name().to_owned(),
-        (depth, block) => {
-            format!(
-                "{}_{}k_depth{}",
-                probe.pattern.name(),
-                block.unwrap_or_default().0 / KB,
-                depth.unwrap_or(1)
-            )
-        }
+fn shape(probe: &Probe) -> (Option<u32>, Option<Bytes>) {
+    (probe.depth, probe.block_bytes)
+}
+
+/// The pattern, with block and depth unless it is the report's plainest profile of that pattern.
+fn probe_name(probe: &Probe, is_plainest: bool) -> String {
+    let (pattern, block) = (probe.pattern.name(), probe.block_bytes.unwrap_or_default().0 / KB);
+    if is_plainest {
+        pattern.to_owned()
+    } else {
+        format!("{pattern}_{block}k_depth{}", probe.depth.unwrap_or(1))
     }
 }
 

@@ -8,6 +8,7 @@ mod conclusion;
 mod cross_check;
 mod disk;
 mod explain;
+mod explain_trend;
 mod gate;
 mod history;
 mod metrics;
@@ -16,7 +17,8 @@ mod trend;
 
 pub use band::{band_of, figure, is_concerning};
 pub use compare::{Tolerances, compare, differences};
-pub use explain::{describe_change, describe_growth, headline};
+pub use explain::headline;
+pub use explain_trend::{describe_change, describe_growth};
 pub use gate::{Gate, Limits};
 
 use crate::model::{Backup, Basis, Report, Seconds, Share, Tool};

@@ -43,6 +43,9 @@ fn inputs_past_the_limits_are_refused_and_the_rest_goes_on() {
     {
         site.run(&["analyze", input, "good.log"]).exits(2).says(reason).says("17.1 MB/s");
     }
+    let mut database = std::fs::read(fixture("gbak/fb3-db-header.bin")).unwrap();
+    database.resize(2 << 20, 0);
+    site.write("erp.fdb", database).run(&["analyze", "erp.fdb", "good.log"]).exits(0);
     site.write("notes.txt", "nothing here").run(&["analyze", "notes.txt"]).exits(2).says("Nothing found");
 }
 

@@ -104,6 +104,7 @@ fn durations_come_only_from_what_encloses_the_backup() {
             "- -",
         ),
         ("{A}gbak -b a.fdb a.fbk  1.00s user 0.50s system 2% cpu 10:00.50 total\n", "600.5", "-"),
+        ("[09:14:02] Ann: here is the log\n{A}[09:31:40] Bob: thanks\n", "-", "-"),
         ("{A}real 62.50\nuser 1.10\n", "62.5", "-"),
         ("{A}TotalSeconds      : 62,5\n", "62.5", "-"),
         ("{A}Backup took 5 min 3 s.\n", "303", "-"),
@@ -219,6 +220,17 @@ fn a_large_log_read_in_portions_keeps_every_night_and_its_line() {
         column(&backups, "seconds"),
         (600..1800).map(|seconds| seconds.to_string()).collect::<Vec<_>>().join(" ")
     );
+}
+
+#[test]
+fn a_talkative_script_does_not_hide_its_backups() {
+    let night = |day| {
+        format!(
+            "{}2025-03-{day} 02:00:00 start\n{{A}}2025-03-{day} 02:10:00 end\n",
+            "gbak-job: idle\n".repeat(5000)
+        )
+    };
+    assert_eq!(column(&backups_in(&(night(18) + &night(19))), "seconds"), "600 600");
 }
 
 #[test]

@@ -7,13 +7,10 @@ mod fio;
 mod fio_text;
 mod load;
 
+use super::pattern;
 use crate::model::{Bytes, Code, Note, Probe, Report, Seconds};
 use regex::Regex;
 use std::sync::LazyLock;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the tests compile every pattern")
-}
 
 /// Whether a text may hold a result.
 pub fn occurs_in(text: &str) -> bool {

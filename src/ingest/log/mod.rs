@@ -35,9 +35,8 @@ const MOST_WORKERS: usize = 4;
 const ITEMS_HELD: usize = 2000;
 const LARGEST_BENCHMARK_TEXT: usize = 32 << 20;
 
-static SIGN_OF_BACKUP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)gbak|nbackup|\.[fgn]bk|time elapsed").expect("the tests compile every pattern")
-});
+static SIGN_OF_BACKUP: LazyLock<Regex> =
+    LazyLock::new(|| crate::ingest::pattern(r"(?i-u)gbak|nbackup|\.[fgn]bk|time elapsed"));
 
 pub struct LogReader<'a> {
     source: &'a str,
@@ -224,9 +223,8 @@ impl<'a> LogReader<'a> {
 
 /// With `-st D` alone, the time is the sum of a column and every line counts.
 fn sums_deltas(kept: &Kept) -> bool {
-    static HEADER: LazyLock<regex::bytes::Regex> =
-        LazyLock::new(|| regex::bytes::Regex::new("gbak: +delta").expect("the tests compile every pattern"));
-    HEADER.is_match(&kept.text)
+    let tagged = |at: usize| kept.text[..at].trim_ascii_end().ends_with(b"gbak:");
+    memchr::memmem::find_iter(&kept.text, "delta").any(tagged)
 }
 
 /// Skims the lines that start within one portion of a file.

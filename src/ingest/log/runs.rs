@@ -1,5 +1,6 @@
 //! Turns lines into a sequence of runs with the script's lines between them.
 
+use super::REACH;
 use super::script::ScriptLine;
 use super::shell::Invocation;
 use crate::firebird::output::{Line, Message};
@@ -263,5 +264,23 @@ impl Runs {
             run.map(|(origin, invocation)| Item::Run(Run::new(origin, line.number, line.quoted, invocation)));
         self.items.push(Item::Script(Box::new(line)));
         self.items.extend(run);
+        self.shorten_monologue();
+    }
+
+    /// Of a long stretch of script lines, only the ends can be near a run.
+    fn shorten_monologue(&mut self) {
+        let length = self.items.len();
+        if length.is_multiple_of(REACH)
+            && let Some(start) = length.checked_sub(3 * REACH)
+            && self.items[start..].iter().all(|item| item.script().is_some())
+        {
+            let follows_gap = self.items[..start]
+                .iter()
+                .rev()
+                .find(|item| item.script().is_none())
+                .is_some_and(|item| matches!(item, Item::Gap));
+            let needless = if follows_gap { start } else { start + REACH }..length - REACH;
+            self.items.splice(needless, (!follows_gap).then_some(Item::Gap));
+        }
     }
 }

@@ -21,6 +21,8 @@ pub struct ScriptLine {
     /// A duration that the script worked out itself.
     pub stated: Option<Seconds>,
     pub size: Option<Bytes>,
+    /// Who wrote it, if it reads like a chat: "[09:14] Ann: hello".
+    pub speaker: Option<String>,
     pub says: Says,
 }
 
@@ -79,6 +81,14 @@ impl ScriptLine {
             (line.stated, line.size) =
                 (stated(&lower, line.says.end), size(&lower).filter(|_| is_about_backup));
         }
+        let is_name =
+            |name: &&str| name.starts_with(char::is_uppercase) && name.ends_with(char::is_lowercase);
+        line.speaker = prose
+            .split_once("] ")
+            .and_then(|(_, rest)| rest.split_once(": "))
+            .map(|(name, _)| name)
+            .filter(is_name)
+            .map(str::to_owned);
         let is_mail =
             WORDS.script.mail_header.occurs_in(&lower) || lower.starts_with("date: ") && lower.contains(", ");
         let says = line.says;

@@ -169,6 +169,13 @@ impl<'a> Setting<'a> {
         if start.stamp.date.is_some() && end.stamp.date.is_none() && !says_end {
             return false;
         }
+        let speakers = start
+            .line
+            .zip(end.line)
+            .and_then(|(start, end)| start.speaker.as_ref().zip(end.speaker.as_ref()));
+        if speakers.is_some_and(|(first, second)| first != second) && !(says_start && says_end) {
+            return false;
+        }
         let has_neighbour = (!says_end && self.next.is_some()) || (!says_start && self.previous.is_some());
         let is_lone = |lines: &[&ScriptLine]| lines.iter().filter(|line| line.clock().is_some()).count() == 1;
         let is_shared = (self.next.is_some() && !says_end && is_lone(&self.after))
