@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-const LAST_WORDS: Duration = Duration::from_secs(3);
+/// gbak with the embedded engine carries on after about half of all SIGTERMs, so it is not given long.
+const LAST_WORDS: Duration = Duration::from_millis(500);
 const LONGEST_RAW_OUTPUT: usize = 4 << 20;
 
 pub struct Supervised {

@@ -138,7 +138,8 @@ impl Layout {
             } else {
                 Some(Kind::Duration)
             };
-            (self.columns[position].kind, self.duration_is_guessed) = (kind, !is_timed);
+            self.columns[position].kind = kind;
+            self.duration_is_guessed = !is_timed && self.columns[position].clock_unit().is_none();
         }
         let start = self.first(Kind::Start).or(self.first(Kind::Date));
         self.first(Kind::Duration).or(start.and(self.first(Kind::End)))?;

@@ -54,7 +54,7 @@ fn spawn_bound(command: &mut Command, own_session: bool) -> io::Result<Child> {
         if own_session {
             rustix::process::setsid()?;
         }
-        rustix::process::set_parent_process_death_signal(Some(Signal::TERM))?;
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if rustix::process::getppid() == Some(parent) {
             Ok(())
         } else {
@@ -70,7 +70,7 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     command.process_group(0).spawn()
 }
 
-/// Asks a child to stop; gbak then detaches cleanly.
+/// Asks a child to stop.
 pub fn terminate(child: &mut Child) {
     rustix::process::kill_process(Pid::from_child(child), Signal::TERM).ok();
 }

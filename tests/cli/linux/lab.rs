@@ -111,7 +111,9 @@ pub fn processes_of(site: &Site) -> Vec<String> {
     let mark = format!("FIREBIRD_LOCK={}\0", site.path("lock").display());
     let text = |path: PathBuf| String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
     let folders = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+    // Reading a busy program's environment can block for long; its name cannot.
     folders
+        .filter(|folder| ["gbak", "fio"].iter().any(|name| text(folder.join("comm")).starts_with(name)))
         .filter(|folder| text(folder.join("environ")).contains(&mark))
         .map(|folder| text(folder.join("cmdline")).replace('\0', " "))
         .collect()

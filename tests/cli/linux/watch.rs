@@ -87,27 +87,26 @@ fn a_folder_yields_each_backup_once_and_nothing_else() {
 #[ignore = "needs Firebird"]
 fn a_failed_or_killed_backup_has_no_speed() {
     let site = large_site();
-    for (last_signal, is_reused, status) in [
-        (Signal::TERM, false, "failed"),
-        (Signal::KILL, false, "incomplete"),
-        (Signal::KILL, true, "incomplete"),
-    ] {
+    let watching = watch(&site, &["out/a.fbk"]);
+    let no_room = "trap '' XFSZ; ulimit -f 60000; exec setsid -w gbak -b -g db.fdb out/a.fbk";
+    Ran::from(site.program("sh", &["-c", no_room]).output().unwrap()).exits(1);
+    let mut backups = vec![seen(&site, watching)[0].take()];
+    for is_reused in [false, true] {
         if is_reused {
             backup_to(&site, "out/a.fbk").wait_with_output().unwrap();
         }
         let watching = watch(&site, &["out/a.fbk"]);
         let mut gbak = backup_to(&site, "out/a.fbk");
         wait_for_gbak(&site);
-        signal(&gbak, last_signal);
-        gbak.wait().unwrap();
-        let backup = &seen(&site, watching)[0];
-        assert_eq!(
-            (backup["status"].as_str(), &backup["mb_per_s"]),
-            (Some(status), &Value::Null),
-            "{backup}"
-        );
-        std::fs::remove_file(site.path("out/a.fbk")).ok();
+        gbak.kill().and_then(|()| gbak.wait()).unwrap();
+        backups.push(seen(&site, watching)[0].take());
     }
+    let backups = Value::from(backups);
+    assert_eq!(
+        [column(&backups, "status"), column(&backups, "mb_per_s")],
+        ["failed incomplete incomplete", "- - -"],
+        "{backups}"
+    );
 }
 
 #[test]
