@@ -11,6 +11,7 @@ const MOST_CANDIDATES: usize = 16;
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Size(u64),
+    Source(String),
     /// A file's name, and the date unless the name is enough.
     Name(String, Option<chrono::NaiveDate>),
     Start(chrono::NaiveDateTime),
@@ -47,7 +48,9 @@ pub fn join(backups: &mut Vec<Backup>) {
         let name = name_of(&backup);
         let name_is_unique = name.as_ref().is_some_and(|name| uses[name].iter().all(|&count| count <= 1));
         let date = backup.started.map(Moment::date).filter(|_| !name_is_unique);
+        let is_bare = backup.bytes.is_none() && backup.started.is_none_or(|started| !started.has_time());
         let keys = [
+            is_bare.then(|| Key::Source(backup.source.clone())),
             backup.bytes.map(|bytes| Key::Size(bytes.0)),
             name.filter(|_| name_is_unique || date.is_some()).map(|name| Key::Name(name, date)),
             backup.started.filter(|started| started.has_time()).map(|started| Key::Start(started.clock())),
@@ -79,6 +82,15 @@ fn is_printed_after(account: &Backup, output: &Backup) -> bool {
         && name_of(account).is_some_and(|name| Some(name) == name_of(output))
 }
 
+/// The very same record, as when a saved report lies beside its inputs. CSV rounds the time.
+fn is_repeat(first: &Backup, second: &Backup) -> bool {
+    let millis = |backup: &Backup| backup.seconds.map(|time| (time.0 * 1000.0).round());
+    (first.bytes, first.started, first.status, &first.source)
+        == (second.bytes, second.started, second.status, &second.source)
+        && millis(first) == millis(second)
+        && (first.session.is_none() || second.session.is_none() || first == second)
+}
+
 /// Each sign is `Some(true)` if it agrees, `Some(false)` if it conflicts and `None` if a side lacks it.
 fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
     let is_rounded = first.has_note(Code::Rounded) || second.has_note(Code::Rounded);
@@ -90,7 +102,7 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
         || first.tool != second.tool
         || place_of(first).0 == place_of(second).0
     {
-        return first == second;
+        return is_repeat(first, second);
     }
     let clocks = first.started.zip(second.started).filter(|(a, b)| a.has_time() && b.has_time());
     let gap = clocks.map(|(a, b)| Seconds((a.clock() - b.clock()).as_seconds_f64().abs()));
@@ -138,7 +150,11 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
 
 /// Keeps the better time and the surer status, and fills in what that account lacks.
 fn merge(kept: &mut Backup, mut other: Backup) {
-    if *kept == other {
+    if is_repeat(kept, &other) {
+        // A sheet's row holds the least.
+        if kept.file.is_none() && kept.session.is_none() {
+            *kept = other;
+        }
         return;
     }
     // Only gbak's closing line or a file's end mark proves success, and either outranks a script's word.

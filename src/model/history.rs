@@ -52,6 +52,9 @@ pub struct History {
     pub bands: BTreeMap<Band, usize>,
     pub missing_nights: Vec<NaiveDate>,
     pub growth: Option<Growth>,
+    /// Backups that never named their database, with named ones after them: no cause for an alert now.
+    #[serde(skip)]
+    pub is_past: bool,
     /// Indexes into the report's backups, oldest first.
     #[serde(skip)]
     pub rows: Vec<usize>,

@@ -103,6 +103,9 @@ impl Report {
 
     /// The latest backup of each database, the worst first.
     pub fn latest_backups(&self) -> impl Iterator<Item = (&History, &Backup)> {
-        self.databases.iter().map(|history| (history, &self.backups[history.latest]))
+        self.databases
+            .iter()
+            .filter(|history| !history.is_past)
+            .map(|history| (history, &self.backups[history.latest]))
     }
 }

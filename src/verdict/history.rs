@@ -11,10 +11,23 @@ pub fn histories(backups: &[Backup]) -> Vec<History> {
     let mut histories: Vec<History> =
         groups(backups).into_iter().map(|rows| summarize(backups, rows)).collect();
     label_apart(backups, &mut histories);
+    let named: Vec<usize> =
+        histories.iter().filter(|history| history.database.is_some()).map(|history| history.latest).collect();
+    for history in histories.iter_mut().filter(|history| history.database.is_none()) {
+        let is_later = |&row: &usize| match backups[row].started.zip(backups[history.latest].started) {
+            Some((named, nameless)) => named.date() > nameless.date(),
+            None => row > history.latest,
+        };
+        history.is_past = !named.is_empty() && named.iter().all(is_later);
+    }
     let rank = |history: &History| {
         let latest = &backups[history.latest];
         let speed = latest.mb_per_s.or(history.median_mb_per_s);
-        if latest.status.finished() { speed.map_or(f64::MAX, |speed| speed.0) } else { -1.0 }
+        match latest.status.finished() {
+            _ if history.is_past => f64::INFINITY,
+            true => speed.map_or(f64::MAX, |speed| speed.0),
+            false => -1.0,
+        }
     };
     histories.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     histories
@@ -156,6 +169,7 @@ fn summarize(backups: &[Backup], mut rows: Vec<usize>) -> History {
         missing_nights: missing_nights(backups, &rows),
         growth: growth(&timed_backups).filter(|_| is_gbak),
         changes: if is_gbak { trend::shifts(&speeds).into_iter().map(change).collect() } else { Vec::new() },
+        is_past: false,
         database,
         rows,
     }

@@ -103,6 +103,9 @@ fn nagios_alerts_on_slow_failed_stale_and_missing_backups() {
     check(&(night(100) + "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n"), &[])
         .exits(2)
         .says("FAILED");
+    let refused = "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n";
+    check(&format!("{refused}{}{}", night(100), nightly_log("crm", [Some(100)])), &[]).exits(0);
+    check(&format!("{}{refused}{}", night(100), nightly_log("crm", [Some(100)])), &[]).exits(2);
     check("", &[]).exits(2).says("Nothing found");
     check(&crate::support::gbak_lines("erp", "erp.fbk", 512), &[]).exits(3);
     check("", &["--no-such-option"]).exits(3).says("GBAKMETER UNKNOWN");

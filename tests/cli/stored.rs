@@ -71,6 +71,17 @@ fn json_survives_a_round_trip() {
 }
 
 #[test]
+fn reports_saved_beside_their_inputs_add_nothing() {
+    let site = Site::new();
+    let refused = "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n";
+    site.write("m.log", crate::support::nightly_log("erp", [Some(600), Some(700)]) + refused);
+    for report in ["a.csv", "z.json", "a.json", "a.html", "a.md", "a.txt"] {
+        site.run(&["analyze", ".", "-o", report]).exits(0);
+    }
+    assert_eq!(column(&site.json(&["analyze", "."])["backups"], "status"), "ok ok failed");
+}
+
+#[test]
 fn a_newer_format_is_refused() {
     let site = Site::new();
     for newer in ["{\"format\":2,\"backups\":[]}", "{\"backups\":[{\"status\":\"new\"}],\"format\":2}"] {

@@ -111,15 +111,18 @@ impl Layout {
     /// `named` are the columns that the user has named.
     pub fn find(head: &str, named: &[(Kind, String)]) -> Option<Self> {
         let with = |separator: u8| {
+            // A table in a Markdown report shows rounded figures of backups that are recorded elsewhere.
+            let is_markdown = |cells: &csv::StringRecord| separator == b'|' && cells[0].is_empty();
             let rows = records(head, separator).take(DEEPEST_HEADING).enumerate();
-            rows.filter_map(|(row, cells)| Some((row, cells.ok().filter(|cells| cells.len() > 1)?))).find_map(
-                |(heading_row, cells)| {
-                    let is_figure = |cell: &str| cell.starts_with(|letter: char| letter.is_ascii_digit());
-                    let columns = (!cells.iter().any(is_figure))
-                        .then(|| cells.iter().map(|cell| Column::new(cell, named)).collect())?;
-                    Self { separator, heading_row, columns, duration_is_guessed: false }.completed()
-                },
-            )
+            rows.filter_map(|(row, cells)| {
+                Some((row, cells.ok().filter(|cells| cells.len() > 1 && !is_markdown(cells))?))
+            })
+            .find_map(|(heading_row, cells)| {
+                let is_figure = |cell: &str| cell.starts_with(|letter: char| letter.is_ascii_digit());
+                let columns = (!cells.iter().any(is_figure))
+                    .then(|| cells.iter().map(|cell| Column::new(cell, named)).collect())?;
+                Self { separator, heading_row, columns, duration_is_guessed: false }.completed()
+            })
         };
         let known = |layout: &Self| layout.columns.iter().filter(|column| column.kind.is_some()).count();
         SEPARATORS

@@ -111,7 +111,10 @@ impl Sheet<'_> {
         let operation = self.cells(row, &[Kind::Operation]).to_lowercase();
         let is_other_work = WORDS.script.restore.occurs_in(&operation)
             || (WORDS.script.other_work.occurs_in(&operation) && !WORDS.script.backup.occurs_in(&operation));
-        !is_summary && !is_other_work && self.own(row, "record").is_none_or(|record| record == "backup")
+        row.len() > 1
+            && !is_summary
+            && !is_other_work
+            && self.own(row, "record").is_none_or(|record| record == "backup")
     }
 
     /// A row with figures and no word against it is a success; an unknown word leaves that open.

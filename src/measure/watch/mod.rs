@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use notify::event::{AccessKind, AccessMode, EventKind, EventKindMask};
 use notify::{RecursiveMode, Watcher as _};
 use part::{Part, Signature};
+use std::cell::LazyCell;
 use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -48,6 +49,13 @@ pub struct Watch {
     reported: VecDeque<Reported>,
     poll: Duration,
     last_scan: Instant,
+}
+
+/// Looked up only if needed, and once for a whole batch of events.
+type Writers = LazyCell<Vec<Writer>>;
+
+fn look_for_writers() -> Writers {
+    LazyCell::new(|| Writer::all().collect())
 }
 
 struct Reported {
@@ -106,12 +114,12 @@ impl Watch {
             last_scan: Instant::now(),
         };
         watch.at_rest = watch.scan();
-        let writers: Vec<Writer> = Writer::all().collect();
+        let writers = look_for_writers();
         for (path, signature) in watch.at_rest.clone() {
             if writers.iter().any(|writer| writer.writes(&path))
                 || signature.modified.elapsed().is_ok_and(|age| age < RECENT)
             {
-                watch.consider(&path, true);
+                watch.consider(&path, &writers, true);
             }
         }
         Ok(watch)
@@ -146,7 +154,7 @@ impl Watch {
     }
 
     /// Starts to follow a file if it is, or may turn out to be, a backup in the making.
-    fn consider(&mut self, path: &Path, is_first_look: bool) {
+    fn consider(&mut self, path: &Path, writers: &Writers, is_first_look: bool) {
         let is_tracked =
             self.trackers.iter().flat_map(|tracker| &tracker.parts).any(|part| part.path == path);
         let Some(metadata) = path.metadata().ok().filter(|metadata| metadata.is_file() && !is_tracked) else {
@@ -160,7 +168,7 @@ impl Watch {
                 .filter_map(|done| done.writer)
                 .any(|(id, at)| id == writer.id && at.elapsed() < RECENT)
         };
-        let writer = Writer::all().find(|writer| writer.writes(path) && !just_ended(writer));
+        let writer = writers.iter().find(|writer| writer.writes(path) && !just_ended(writer)).cloned();
         let is_wanted = self
             .only
             .as_ref()
@@ -188,9 +196,9 @@ impl Watch {
         }
     }
 
-    fn take_event(&mut self, event: &notify::Event, at: SystemTime) {
+    fn take_event(&mut self, event: &notify::Event, at: SystemTime, writers: &Writers) {
         for path in &event.paths {
-            self.consider(path, false);
+            self.consider(path, writers, false);
             let part = self
                 .trackers
                 .iter_mut()
@@ -219,16 +227,16 @@ impl Watch {
             progress(if lines.is_empty() { "waiting for a backup".to_owned() } else { lines.join("; ") });
 
             let sleep = self.trackers.iter().map(Tracker::rest).fold(LONGEST_SLEEP, Duration::min);
-            let first = self.events.recv_timeout(sleep).ok();
+            let (first, writers) = (self.events.recv_timeout(sleep).ok(), look_for_writers());
             for (event, at) in first.into_iter().chain(self.events.try_iter()).collect::<Vec<_>>() {
-                self.take_event(&event, at);
+                self.take_event(&event, at, &writers);
             }
             if self.last_scan.elapsed() >= self.poll {
                 let files = self.scan();
                 self.at_rest.retain(|path, _| files.contains_key(path) || self.only.is_some());
                 let changed: Vec<&PathBuf> =
                     files.keys().filter(|&path| self.at_rest.get(path) != files.get(path)).collect();
-                changed.into_iter().for_each(|path| self.consider(path, false));
+                changed.into_iter().for_each(|path| self.consider(path, &writers, false));
             }
         }
         None

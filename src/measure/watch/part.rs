@@ -1,6 +1,6 @@
 //! One file of a backup that is being written.
 
-use crate::firebird::fbk::{Body, HEAD_BYTES, Header};
+use crate::firebird::fbk::{Body, Header};
 use crate::os;
 use std::fs::{File, Metadata};
 use std::io::{self, Seek};
@@ -30,7 +30,7 @@ pub struct Part {
     pub identity: Option<u64>,
     pub created: Option<SystemTime>,
     pub header: Option<Header>,
-    /// It has a head, and that is not a backup's.
+    /// It has begun, and not as a backup does.
     pub is_foreign: bool,
     pub is_locked: bool,
     pub is_gone: bool,
@@ -83,8 +83,8 @@ impl Part {
         }
         let Ok(mut file) = opened else { return };
         self.header = file.rewind().and_then(|()| Header::read(&mut file)).ok().flatten();
-        self.is_foreign = self.header.is_none()
-            && self.signature.is_some_and(|signature| signature.length >= HEAD_BYTES as u64);
+        self.is_foreign =
+            self.header.is_none() && self.signature.is_some_and(|signature| signature.length > 0);
         // A file left open would get in the way of the script's next step.
         self.file = Some(file).filter(|_| self.may_hold || self.closed.is_some());
     }

@@ -137,7 +137,12 @@ impl Tracker {
         {
             return true;
         }
+        // An empty file is noticed again if it ever grows.
+        let is_idle = |part: &Part| {
+            !part.is_locked && part.signature.is_some_and(|file| file.length == 0) && quiet >= SETTLED
+        };
         match (&self.writer, self.writer_ended) {
+            (None, _) if self.parts.iter().all(|part| part.is_foreign || is_idle(part)) => true,
             (Some(_), None) => false,
             // The server goes on after its client is killed.
             (Some(writer), Some(ended)) if !writer.command.has("service") => ended.elapsed() >= GRACE,

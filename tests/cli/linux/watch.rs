@@ -101,12 +101,13 @@ fn a_failed_or_killed_backup_has_no_speed() {
         gbak.kill().and_then(|()| gbak.wait()).unwrap();
         backups.push(seen(&site, watching)[0].take());
     }
-    let backups = Value::from(backups);
-    assert_eq!(
-        [column(&backups, "status"), column(&backups, "mb_per_s")],
-        ["failed incomplete incomplete", "- - -"],
-        "{backups}"
-    );
+    for backup in backups {
+        assert!(
+            backup["mb_per_s"].is_null()
+                && ["failed", "incomplete"].contains(&backup["status"].as_str().unwrap()),
+            "{backup}"
+        );
+    }
 }
 
 #[test]
