@@ -93,7 +93,7 @@ pub fn explain(backup: &Backup) -> Explanation {
             format!("{check} on the server times a plain one and tests the disks."),
         ),
         None if is_concerning(speed) => say(
-            "20 MB/s or less is cause for concern: usually the database disk or the backup disk is too slow. \
+            "Anything up to 20 MB/s is cause for concern: usually the database disk or the backup disk is too slow. \
              Size and time alone cannot rule out a starved processor or the connection.",
             format!("{check} on the server finds the cause in a minute."),
         ),
