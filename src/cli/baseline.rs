@@ -3,7 +3,6 @@
 use super::database::{Access, preflight};
 use super::output::{Ending, Output, warn};
 use super::progress::ProgressLine;
-use super::run::as_text;
 use super::series::Series;
 use super::session::Session;
 use super::{probe, values};
@@ -12,8 +11,8 @@ use crate::measure::conditions::Preflight;
 use crate::measure::destination::Target;
 use crate::measure::foreign::Foreign;
 use crate::measure::litter::Litter;
-use crate::measure::pause;
 use crate::measure::probe::Probed;
+use crate::measure::{as_text, pause};
 use crate::model::{Code, Note, Report};
 use crate::store::baseline;
 use crate::verdict::{self, Tolerances};

@@ -5,6 +5,7 @@ use super::output::{Ending, Output};
 use super::series::Series;
 use super::session::Session;
 use super::{probe, values};
+use crate::measure::as_text;
 use crate::measure::destination::Target;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
@@ -74,10 +75,6 @@ impl Args {
     pub fn has_own_options(&self) -> bool {
         self.manner != Manner::default() || self.access != Access::default()
     }
-}
-
-pub fn as_text(words: &[OsString]) -> Vec<String> {
-    words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {

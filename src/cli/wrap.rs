@@ -13,7 +13,7 @@ pub fn hide_passwords(words: &[OsString]) {
     let of_gbak = find_gbak(&words[start..])
         .into_iter()
         .flat_map(|(at, gbak)| gbak.passwords().map(|password| at + 1 + password).collect::<Vec<_>>());
-    let texts = super::run::as_text(&words[start..]);
+    let texts = crate::measure::as_text(&words[start..]);
     for position in
         of_gbak.chain(crate::measure::foreign::secrets(&texts).into_iter().map(|(position, _)| position))
     {

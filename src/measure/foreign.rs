@@ -58,7 +58,7 @@ pub fn secrets(words: &[String]) -> Vec<(usize, &str)> {
 
 impl<'a> Foreign<'a> {
     pub fn new(words: &'a [OsString]) -> Result<Self> {
-        let texts: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        let texts = super::as_text(words);
         let program = texts.first().map(|program| file_name(program).to_lowercase()).unwrap_or_default();
         let name =
             ["fio", "sysbench", "wrk"].into_iter().find(|name| program.trim_end_matches(".exe") == *name);

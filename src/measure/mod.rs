@@ -32,6 +32,11 @@ fn check_interrupt() -> anyhow::Result<()> {
     if crate::os::interrupted() { Err(Interrupted.into()) } else { Ok(()) }
 }
 
+/// A command line's words, for reading rather than for running.
+pub fn as_text(words: &[std::ffi::OsString]) -> Vec<String> {
+    words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+}
+
 /// Sleeps, but not through Ctrl-C.
 pub fn pause(time: std::time::Duration) -> anyhow::Result<()> {
     let start = std::time::Instant::now();

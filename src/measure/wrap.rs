@@ -16,7 +16,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// The position of gbak in a command such as `nice gbak …`, and what follows it.
 pub fn find_gbak(command: &[OsString]) -> Option<(usize, GbakCommand)> {
-    let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
+    let words = super::as_text(command);
     let is_gbak = |word: &str| file_name(word).to_lowercase().starts_with("gbak") && !word.contains(" -");
     let position = words.iter().position(|word| is_gbak(word))?;
     Some((position, GbakCommand::parse(&words[position + 1..])))

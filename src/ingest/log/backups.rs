@@ -135,12 +135,16 @@ fn is_backup(setting: &Setting<'_>) -> bool {
             let has_end = end.is_some_and(|line| {
                 line.says.end || line.says.failure || (names_gbak && line.says.other_work)
             });
-            // The tool's own lines may follow the end, from a log that the script then prints.
-            let is_printed_after = setting.next.is_some_and(|next| next.origin == Origin::Output)
-                && !setting.after.iter().any(|line| line.says.start);
-            has_end && (names_gbak || names_file || is_printed_after)
+            has_end && (names_gbak || names_file || printed_after(setting).is_some())
         }
     }
+}
+
+/// The tool's own lines may follow an announced backup's end, from a log that the script then prints.
+fn printed_after<'a>(setting: &Setting<'a>) -> Option<&'a Run> {
+    let next =
+        setting.next.filter(|next| setting.run.origin == Origin::Phrase && next.origin == Origin::Output);
+    next.filter(|_| !setting.after.iter().any(|line| line.says.start))
 }
 
 fn from_run(setting: &Setting<'_>) -> Backup {
@@ -154,9 +158,6 @@ fn from_run(setting: &Setting<'_>) -> Backup {
     if let Some(elapsed) = run.elapsed {
         (backup.seconds, backup.basis) = (Some(elapsed), Some(Basis::Statistics));
     }
-    let printed_after =
-        setting.next.filter(|next| run.origin == Origin::Phrase && next.origin == Origin::Output);
-    let printed_after = printed_after.filter(|_| !setting.after.iter().any(|line| line.says.start));
     let named = || {
         setting
             .after
@@ -164,8 +165,12 @@ fn from_run(setting: &Setting<'_>) -> Backup {
             .find_map(|line| line.backup_file.clone())
             .filter(|_| run.origin == Origin::Phrase)
     };
-    backup.file =
-        run.files().first().or(printed_after.and_then(|next| next.files().first())).cloned().or_else(named);
+    backup.file = run
+        .files()
+        .first()
+        .or(printed_after(setting).and_then(|next| next.files().first()))
+        .cloned()
+        .or_else(named);
     backup.database = run.database().map(str::to_owned);
     if run.is_tangled {
         (backup.database, backup.file) = (None, None);
