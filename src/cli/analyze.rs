@@ -64,7 +64,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn read(&self, paths: &[PathBuf]) -> Report {
+    pub fn read(&self, paths: &[PathBuf]) -> Result<Report> {
         let patterns = self.start_pattern.clone().zip(self.end_pattern.clone());
         let options = Options {
             date_order: self.date_order,
@@ -76,7 +76,7 @@ impl Reading {
         };
         let line = ProgressLine::new();
         let mut report =
-            ingest::read(paths, &options, |done, all| line.show(&format!("reading: {done} of {all} files")));
+            ingest::read(paths, &options, |done, all| line.show(&format!("reading: {done} of {all} files")))?;
         drop(line);
         report
             .notes
@@ -85,7 +85,7 @@ impl Reading {
             .take(20)
             .for_each(|note| warn(&note.to_string()));
         self.filter(&mut report);
-        report
+        Ok(report)
     }
 
     fn filter(&self, report: &mut Report) {
@@ -122,7 +122,7 @@ impl Reading {
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
-    let report = args.reading.read(&args.paths);
-    let is_partial = report.notes.iter().any(|note| note.code == Code::Unreadable);
+    let report = args.reading.read(&args.paths)?;
+    let is_partial = report.has_note(Code::Unreadable);
     output.finish(report, if is_partial { Ending::Failed } else { Ending::Done })
 }

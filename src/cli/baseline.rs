@@ -8,10 +8,10 @@ use super::session::Session;
 use super::{probe, values};
 use crate::ingest::benchmark;
 use crate::measure::conditions::Preflight;
-use crate::measure::destination::Target;
 use crate::measure::foreign::Foreign;
 use crate::measure::litter::Litter;
 use crate::measure::probe::Probed;
+use crate::measure::target::Target;
 use crate::measure::{as_text, pause};
 use crate::model::{Code, Note, Report};
 use crate::store::baseline;
@@ -66,7 +66,9 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
-    let writable = std::fs::create_dir_all(&args.out).and_then(|()| tempfile::tempfile_in(&args.out));
+    // The folder is made only once there is something to keep in it.
+    let existing = args.out.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    let writable = tempfile::tempfile_in(existing);
     writable.with_context(|| format!("cannot keep baselines in {}", args.out.display()))?;
     let mut session = match &args.database {
         Some(database) => of_database(args, database)?,
@@ -78,7 +80,8 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     }
     verdict::judge(&mut session.report);
     let earlier = readable_baselines(&args.out, None);
-    let saved = Litter::in_folder(&args.out)
+    let saved = std::fs::create_dir_all(&args.out)
+        .and_then(|()| Litter::in_folder(&args.out))
         .map_err(anyhow::Error::from)
         .and_then(|staging| baseline::save(&args.out, staging.path(), &session.report, &session.raw));
     warn(&format!("saved in {}", saved.context("cannot save the baseline")?.display()));
@@ -115,7 +118,7 @@ fn of_database(args: &Args, database: &str) -> Result<Session> {
     let (plan, connection) = (probe::plan(args.fio)?, args.access.connect(database)?);
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.folder, false, connection.route)?;
-    let job = args.access.job(connection, &as_text(&args.rest), args.sample)?;
+    let job = args.access.job(connection, &target, &as_text(&args.rest), args.sample)?;
     let file = job.database_file();
     let mut preflight = preflight(file.as_deref(), target.folder(), job.facts.as_ref())?;
     preflight.set("test runs", Some(args.repeat));

@@ -6,12 +6,11 @@ use super::probe;
 use super::series::Series;
 use super::session::Session;
 use crate::measure::Interrupted;
-use crate::measure::connection::local_file;
-use crate::measure::destination::Target;
+use crate::measure::choice::NoGbak;
+use crate::measure::target::Target;
 use crate::model::{Code, Note};
-use crate::reference::known_error;
-use anyhow::{Result, ensure};
-use std::path::{Path, PathBuf};
+use anyhow::{Result, bail, ensure};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// With the probes and a server that is slow to answer or to stop, this keeps the whole under a minute.
@@ -45,43 +44,35 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         args.folder.display()
     );
     let plan = probe::plan(args.fio)?;
-    let connection = args.access.connect(&args.database);
+    let connection = args.access.connect(&args.database)?;
     let mut session = Session::interruptible()?;
-    let named = connection.as_ref().map_or_else(
-        |_| local_file(&args.database, Some(Path::new("."))),
-        |connection| connection.file(None),
-    );
-    let job = connection.and_then(|connection| args.access.job(connection, &[], Some(SAMPLE)));
+    let target = Target::resolve(&args.folder, false, connection.route)?;
+    let (named, is_remote) = (connection.file(None), connection.route.is_remote());
+    let job = match args.access.job(connection, &target, &[], Some(SAMPLE)) {
+        Err(error) if !error.is::<NoGbak>() => return Err(error),
+        job => job,
+    };
     let facts = job.as_ref().ok().and_then(|job| job.facts.clone());
     let file = job.as_ref().ok().and_then(|job| job.database_file()).or(named);
     session.add_preflight(preflight(file.as_deref(), Some(&args.folder), facts.as_ref())?);
 
-    let is_remote = job.as_ref().is_ok_and(|job| job.connection.route.is_remote());
-    let sampled = job.and_then(|job| {
-        let target = Target::resolve(&args.folder, false, job.connection.route)?;
-        Series { job: &job, target: &target, cold: false }.once(&mut session, None)
-    });
-    let reason = match sampled {
+    match job.and_then(|job| Series { job: &job, target: &target, cold: false }.once(&mut session, None)) {
         Err(error) if error.is::<Interrupted>() => return Err(error),
-        Err(error) => Some(format!("{error:#}")),
-        Ok(()) => {
-            session.report.backups.pop_if(|backup| !backup.status.finished()).and_then(|backup| backup.error)
+        // With neither a backup nor a file, a write test alone would look like an answer about the database.
+        Err(error) if file.is_none() && !is_remote => {
+            bail!("{} could be neither backed up nor found: {error:#}", args.database)
         }
-    };
-    if let Some(reason) = &reason {
-        let advice =
-            known_error(reason).map(|known| format!(" {} {}", known.cause, known.fix)).unwrap_or_default();
-        session.report.notes.push(
-            Note::new(Code::Skipped, format!("The sample backup was skipped.{advice}")).with_detail(reason),
-        );
+        Err(error) => {
+            let note = Note::new(Code::Skipped, "The sample backup was skipped.");
+            session.report.notes.push(note.with_detail(format!("{error:#}")));
+        }
+        Ok(()) => {}
     }
-    // With neither a backup nor a file, a write test alone would look like an answer about the database.
-    ensure!(
-        reason.is_none() || file.is_some() || is_remote,
-        "{} could be neither backed up nor found: {}",
-        args.database,
-        reason.unwrap_or_default()
-    );
+    // A refused login or a damaged database is the finding, and no disk test may hide it.
+    if session.has_failed() {
+        return output.finish(session.report, Ending::Failed);
+    }
     probe::after_backup(&mut session, file.as_deref(), Some(&args.folder), facts.as_ref(), &plan)?;
+    ensure!(!session.report.is_empty(), "no test was possible: {}", session.reasons_for_skipping());
     output.finish(session.report, Ending::Done)
 }

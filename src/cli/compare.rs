@@ -65,9 +65,12 @@ fn split_off(before: &mut Report, at: NaiveDate) -> Report {
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let read = |path: &Path| args.reading.read(&[path.to_owned()]);
-    let mut before = read(&args.before);
-    let mut after =
-        args.at.map(|at| split_off(&mut before, at)).or(args.after.as_deref().map(read)).unwrap_or_default();
+    let mut before = read(&args.before)?;
+    let mut after = match (args.at, &args.after) {
+        (Some(at), _) => split_off(&mut before, at),
+        (None, Some(path)) => read(path)?,
+        (None, None) => Report::default(),
+    };
     let mut notes = Vec::new();
     for (name, side) in [("before", &mut before), ("after", &mut after)] {
         ensure!(
@@ -106,5 +109,8 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         "the two sides have no measurement in common; see what each holds with `gbakmeter analyze`"
     );
     let differences = verdict::differences(&before, &after);
-    output.finish(Report { comparisons, differences, notes, ..Report::default() }, Ending::Compared)
+    let report = Report { comparisons, differences, notes, ..Report::default() };
+    // What could not be read may be the very runs that got worse.
+    let ending = if report.has_note(Code::Unreadable) { Ending::Failed } else { Ending::Compared };
+    output.finish(report, ending)
 }

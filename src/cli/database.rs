@@ -1,10 +1,10 @@
 //! The options that say how to reach a database.
 
-use crate::firebird::install;
 use crate::firebird::monitoring::Credentials;
 use crate::measure::conditions::Preflight;
 use crate::measure::connection::Connection;
-use crate::measure::job::{Job, check_switches};
+use crate::measure::job::Job;
+use crate::measure::target::Target;
 use crate::model::{DatabaseFacts, Route};
 use anyhow::{Context, Result, ensure};
 use std::io::{IsTerminal, Read};
@@ -17,10 +17,10 @@ pub struct Access {
     /// Let the server make the backup (gbak -se)
     #[arg(long, conflicts_with = "embedded")]
     service: bool,
-    /// Open the file directly even if a server runs; this locks its users out
+    /// Open the file directly even if a server may use it; this locks its users out
     #[arg(long)]
     embedded: bool,
-    /// The gbak to run [default: on PATH, or in the usual install folders]
+    /// The gbak to run [default: the one of the server's version]
     #[arg(long, value_name = "PATH")]
     gbak: Option<PathBuf>,
     /// [default: ISC_USER, else SYSDBA]
@@ -50,16 +50,14 @@ impl Access {
         Ok(connection)
     }
 
-    pub fn job(&self, connection: Connection, extra: &[String], sample: Option<Duration>) -> Result<Job> {
-        check_switches(extra)?;
-        let gbak = match &self.gbak {
-            Some(given) if given.is_dir() => which::which_in("gbak", Some(given), ".").ok(),
-            Some(given) => which::which(given).ok(),
-            None => install::find_gbak(),
-        };
-        let gbak =
-            gbak.context("gbak was not found. Install Firebird's tools, or give gbak's path with --gbak")?;
-        Ok(Job::new(gbak, connection, extra, sample))
+    pub fn job(
+        &self,
+        connection: Connection,
+        target: &Target,
+        extra: &[String],
+        sample: Option<Duration>,
+    ) -> Result<Job> {
+        Job::new(self.gbak.as_deref(), connection, target, extra, sample)
     }
 }
 

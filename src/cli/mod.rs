@@ -17,7 +17,7 @@ mod values;
 mod watch;
 mod wrap;
 
-use crate::measure::litter;
+use crate::measure::helper::Helper;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Output;
@@ -62,16 +62,15 @@ enum Command {
     ManPages {
         folder: PathBuf,
     },
-    #[command(hide = true, name = litter::SWEEPER_COMMAND)]
-    Sweep {
-        path: PathBuf,
-    },
 }
 
 /// Runs the command line, and returns the exit code.
 pub fn main() -> i32 {
     let words: Vec<_> = std::env::args_os().collect();
-    wrap::hide_passwords(&words);
+    if let Some(code) = Helper::serve(&words) {
+        return code;
+    }
+    wrap::hide_command(&words);
     let cli = match Cli::try_parse_from(words) {
         Ok(cli) => cli,
         Err(error) => return output::usage_error(&error),
@@ -102,9 +101,5 @@ fn dispatch(command: Command, output: &Output) -> Result<i32> {
             output::print(&script).map(|()| 0)
         }
         Command::ManPages { folder } => Ok(clap_mangen::generate_to(Cli::command(), folder).map(|()| 0)?),
-        Command::Sweep { path } => {
-            litter::sweep(&path);
-            Ok(0)
-        }
     }
 }

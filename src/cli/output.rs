@@ -1,6 +1,6 @@
 //! The options that every command has: where its report goes, and the exit code.
 
-use super::report_file::{check_history, check_replaceable, folder_of, replace};
+use super::report_file::{check_history, check_replaceable, folder_of, is_plain_file, is_same_name, replace};
 use super::values;
 use crate::model::{Moment, Report, Seconds, Speed};
 use crate::render::nagios::{self, State};
@@ -96,21 +96,23 @@ impl Output {
         self.output.is_some()
     }
 
+    /// Not /dev/stdout or the like.
+    pub fn goes_to_plain_file(&self) -> bool {
+        self.output.as_deref().is_some_and(|path| !path.exists() || is_plain_file(path))
+    }
+
     /// Refuses to send the report to a file that the command is about to make.
     pub fn keep_clear_of(&self, file: &Path) -> Result<()> {
-        let whole =
-            |path: &Path| folder_of(path).canonicalize().ok().zip(path.file_name().map(PathBuf::from));
-        let collides = self.output.iter().chain(&self.record).any(|path| whole(path) == whole(file));
+        let collides = self.output.iter().chain(&self.record).any(|path| is_same_name(path, file));
         ensure!(!collides, "{} is the backup; give the report a name of its own", file.display());
         Ok(())
     }
 
     /// Finds out before a long measurement that its report would have nowhere to go.
     pub fn check_files(&self) -> Result<()> {
-        ensure!(
-            self.output.is_none() || self.output != self.record,
-            "--output and --record need different files"
-        );
+        let is_one_file =
+            self.output.as_deref().zip(self.record.as_deref()).is_some_and(|(a, b)| is_same_name(a, b));
+        ensure!(!is_one_file, "--output and --record need different files");
         for path in self.output.iter().chain(&self.record) {
             ensure!(!path.is_dir(), "{} is a folder; name a file in it", path.display());
             let is_usable = path.exists() || tempfile::tempfile_in(folder_of(path)).is_ok();
@@ -175,8 +177,18 @@ impl Output {
             (Some(path), _) => {
                 // The name may have been taken while we measured.
                 check_replaceable(path)?;
-                replace(path, |file| write(file, false))
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+                let is_signed =
+                    matches!(format, Format::Text | Format::Markdown) && self.goes_to_plain_file();
+                let write_file = |file: &mut std::fs::File| {
+                    if !is_signed {
+                        return write(file, false);
+                    }
+                    let mut content = Vec::new();
+                    write(&mut content, false)?;
+                    file.write_all(&content)?;
+                    file.write_all(render::signature(&content, format).as_bytes())
+                };
+                replace(path, write_file).with_context(|| format!("cannot write {}", path.display()))?;
                 if io::stderr().is_terminal() {
                     warn(&format!("{}; written to {}", report.conclusion.headline, path.display()));
                 }

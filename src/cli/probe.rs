@@ -114,7 +114,6 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         Plan { time: args.time, scratch_size: args.size, deep_queues, ..plan(args.fio || deep_queues)? };
     let mut session = Session::interruptible()?;
     run(&mut session, Some(&source), Some(folder), &plan)?;
-    let reasons: Vec<String> = session.report.notes.iter().filter_map(|note| note.detail.clone()).collect();
-    ensure!(!session.report.is_empty(), "no test was possible: {}", reasons.join("; "));
+    ensure!(!session.report.is_empty(), "no test was possible: {}", session.reasons_for_skipping());
     output.finish(session.report, Ending::Done)
 }

@@ -12,8 +12,14 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
+/// Whether two paths name one file, which need not exist yet.
+pub fn is_same_name(first: &Path, second: &Path) -> bool {
+    let whole = |path: &Path| Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    first == second || whole(first).is_some_and(|first| Some(first) == whole(second))
+}
+
 /// /dev/stdout may lead to a regular file, but is not one to replace.
-fn is_plain_file(path: &Path) -> bool {
+pub fn is_plain_file(path: &Path) -> bool {
     path.is_file() && !path.starts_with("/dev/fd") && path.parent() != Some(Path::new("/dev"))
 }
 
@@ -33,7 +39,8 @@ pub fn check_replaceable(path: &Path) -> Result<()> {
 }
 
 fn is_replaceable(path: &Path) -> io::Result<bool> {
-    const LOOK: u64 = 1024;
+    // A text or Markdown report is never longer, and is checked whole.
+    const LOOK: u64 = 16 << 20;
     let mut file = File::open(path)?;
     let (length, mut ends) = (file.metadata()?.len(), [Vec::new(), Vec::new()]);
     for (end, offset) in ends.iter_mut().zip([0, length.saturating_sub(LOOK)]) {
@@ -47,6 +54,9 @@ fn is_replaceable(path: &Path) -> io::Result<bool> {
 /// A reader such as node_exporter sees the old file or the new, never a part.
 pub fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     if path.exists() && !is_plain_file(path) {
+        if crate::os::can_hold_a_database(&path.metadata()?) && !path.is_file() && cfg!(unix) {
+            return Err(io::Error::other("it is a disk"));
+        }
         return write(&mut File::options().append(true).open(path)?);
     }
     let path = path.canonicalize().unwrap_or(path.to_owned());

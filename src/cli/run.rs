@@ -6,7 +6,8 @@ use super::series::Series;
 use super::session::Session;
 use super::{probe, values};
 use crate::measure::as_text;
-use crate::measure::destination::Target;
+use crate::measure::target::Target;
+use crate::model::{Code, Route};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -44,13 +45,13 @@ pub struct Args {
 
 #[derive(clap::Args, Default, PartialEq)]
 struct Manner {
-    /// Replace an existing file, once the new backup is whole
+    /// Replace an existing backup, once the new backup is whole
     #[arg(long)]
     overwrite: bool,
     /// Run N times; report mean, spread and a confidence interval
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=100))]
     repeat: Option<u16>,
-    /// Run one backup alone, then N at once
+    /// Run one backup alone, then N at once; needs a server
     #[arg(long, value_name = "N", conflicts_with = "repeat", value_parser = clap::value_parser!(u16).range(2..=16))]
     streams: Option<u16>,
     /// Time only the start of the backup, such as 20s
@@ -79,7 +80,7 @@ impl Args {
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let (manner, database) = (&args.manner, args.database.as_deref().context("give a database")?);
-    let mut connection = args.access.connect(database)?;
+    let connection = args.access.connect(database)?;
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.target, manner.overwrite, connection.route)?;
     output.keep_clear_of(&args.target)?;
@@ -90,10 +91,12 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         is_once || matches!(target, Target::Throwaway(_)),
         "--repeat and --streams make throwaway backups; give a folder as the target"
     );
-    if manner.streams.is_some() {
-        connection.share_embedded_engine()?;
-    }
-    let job = args.access.job(connection, &as_text(&args.rest), manner.sample)?;
+    ensure!(
+        manner.streams.is_none() || connection.route != Route::Embedded,
+        "--streams needs a server: several embedded engines cannot share a file safely. \
+         Give the database as localhost/PORT:PATH"
+    );
+    let job = args.access.job(connection, &target, &as_text(&args.rest), manner.sample)?;
 
     let series = Series { job: &job, target: &target, cold: manner.cold };
     match (repeats, manner.streams) {
@@ -110,6 +113,8 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
             &plan,
         )?;
     }
-    let ending = if session.has_failed() { Ending::Failed } else { Ending::Done };
+    // A script would look for the backup under the name that it gave.
+    let is_displaced = session.report.backups.iter().any(|backup| backup.has_note(Code::Displaced));
+    let ending = if session.has_failed() || is_displaced { Ending::Failed } else { Ending::Done };
     output.finish(session.report, ending)
 }

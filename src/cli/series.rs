@@ -2,8 +2,8 @@
 
 use super::progress::ProgressLine;
 use super::session::Session;
-use crate::measure::destination::Target;
 use crate::measure::job::{Job, Measured};
+use crate::measure::target::Target;
 use crate::model::{Backup, Cache, Code, Note, Trial};
 use crate::verdict;
 use anyhow::{Result, anyhow};

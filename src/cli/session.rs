@@ -60,6 +60,11 @@ impl Session {
         self.report.notes.extend(preflight.notes);
     }
 
+    pub fn reasons_for_skipping(&self) -> String {
+        let reasons: Vec<&str> = self.report.notes.iter().filter_map(|note| note.detail.as_deref()).collect();
+        reasons.join("; ")
+    }
+
     pub fn has_failed(&self) -> bool {
         self.report.backups.iter().any(|backup| !backup.status.finished())
     }

@@ -2,50 +2,106 @@
 
 use super::output::{Output, Stream, warn};
 use super::session::Session;
-use crate::measure::wrap::{find_gbak, wrap};
-use crate::os;
+use crate::firebird::command::{GbakCommand, find_gbak};
+use crate::measure::{as_text, wrap};
+use crate::model::{Answer, Backup};
+use crate::os::{self, Inheritance};
+use anyhow::Result;
 use std::ffi::OsString;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, SystemTime};
 
-/// gbak hides the value of `-pas` from `ps`, and our own command line must not give it away.
-pub fn hide_passwords(words: &[OsString]) {
-    let Some(start) = words.iter().position(|word| word == "--").map(|dashes| dashes + 1) else { return };
-    let of_gbak = find_gbak(&words[start..])
-        .into_iter()
-        .flat_map(|(at, gbak)| gbak.passwords().map(|password| at + 1 + password).collect::<Vec<_>>());
-    let texts = crate::measure::as_text(&words[start..]);
-    for position in
-        of_gbak.chain(crate::measure::foreign::secrets(&texts).into_iter().map(|(position, _)| position))
-    {
-        os::hide_argument(start + position);
+/// A report that cannot be written in this time, as to a locked history, must not hold up the user's script.
+const TIME_TO_REPORT: Duration = Duration::from_secs(10);
+
+/// The user's command may hold a password in any form. Its own process shows what it chooses to; ours shows nothing.
+pub fn hide_command(words: &[OsString]) {
+    if let Some(dashes) = words.iter().position(|word| word == "--") {
+        os::hide_arguments(dashes + 1);
     }
 }
 
-/// The exit code is gbak's, whatever becomes of the report.
+/// Ends as the command does, whatever becomes of the report. Returns only if it cannot be started.
 pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i32 {
-    if has_own_options {
-        warn("your command runs unchanged, so only the report options apply");
+    let inheritance = Inheritance::hold_signals();
+    let texts = as_text(words);
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]);
+    let reporter = Reporter { output, may_print: !may_send_backup_to_stderr(&texts) };
+
+    let found = find_gbak(&texts).filter(|(_, gbak)| gbak.means_to_back_up());
+    let Some((position, gbak)) = found else {
+        reporter.warn("the command is not a gbak backup, so it is not rated");
+        return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
+    };
+    if !os::has_tasks_to_spare() {
+        reporter.warn("the limit on processes leaves no room to measure, so the backup is not rated");
+        return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
     }
-    let mut session = Session::new();
-    let (code, backup) = match wrap(words) {
-        Ok(result) => result,
+
+    let plan = wrap::Plan { command: &mut command, gbak: &gbak, has_launcher: position > 0, inheritance };
+    let ended = match wrap::run(plan) {
+        Ok(ended) => ended,
         Err(error) => {
-            warn(&format!("cannot start {}: {error}", words[0].display()));
-            // As a shell would.
-            return if error.kind() == ErrorKind::NotFound { 127 } else { 126 };
+            let cause = format!("cannot start {}: {error}", texts[0]);
+            reporter.report(&gbak, || wrap::failure(&wrap::writer_of(&gbak), &cause, SystemTime::now()));
+            return reporter.not_started(&texts[0], &error);
         }
     };
-    let Some(backup) = backup else {
-        warn("the command was not a gbak backup, so it is not rated");
-        return code;
-    };
-    session.add_backup(backup);
-    let report = || {
-        let recorded = output.judge_and_record(&mut session.report);
-        output.show(&mut session.report, Stream::Stderr).and(recorded)
-    };
-    if let Ok(Err(error)) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(report)) {
-        warn(&format!("{error:#}"));
+    let status = ended.status;
+    os::exit_as_by(status, TIME_TO_REPORT);
+    reporter.report(&gbak, || ended.describe());
+    if has_own_options {
+        reporter.warn("your command runs unchanged, so only the report options apply");
     }
-    code
+    os::exit_as(status)
+}
+
+/// With `… stdout 2>&1`, a word from us would end up inside the backup.
+fn may_send_backup_to_stderr(words: &[String]) -> bool {
+    let mentions = |stream: &str| words.iter().any(|word| word.contains(stream));
+    mentions("/dev/stderr") || (mentions("stdout") && os::streams_are_joined() != Answer::No)
+}
+
+struct Reporter<'a> {
+    output: &'a Output,
+    may_print: bool,
+}
+
+impl Reporter<'_> {
+    fn warn(&self, message: &str) {
+        if self.may_print {
+            warn(message);
+            // A closed pipe or a full file answers with a signal, which must not reach the command.
+            os::discard_own_signals();
+        }
+    }
+
+    /// The code that a shell would give.
+    fn not_started(&self, program: &str, error: &io::Error) -> i32 {
+        self.warn(&format!("cannot start {program}: {error}"));
+        if error.kind() == ErrorKind::NotFound { 127 } else { 126 }
+    }
+
+    fn report(&self, gbak: &GbakCommand, backup: impl FnOnce() -> Backup) {
+        if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(|| self.record_and_show(gbak, backup()))) {
+            self.warn(&format!("{error:#}"));
+        }
+    }
+
+    fn record_and_show(&self, gbak: &GbakCommand, backup: Backup) -> Result<()> {
+        for file in gbak.files().chain(gbak.value("y")).chain(gbak.database()) {
+            self.output.keep_clear_of(Path::new(file))?;
+        }
+        let mut session = Session::new();
+        session.add_backup(backup);
+        let recorded = self.output.judge_and_record(&mut session.report);
+        if self.may_print || self.output.goes_to_plain_file() {
+            self.output.show(&mut session.report, Stream::Stderr)?;
+        }
+        recorded
+    }
 }

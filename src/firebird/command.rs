@@ -1,11 +1,11 @@
 //! gbak's command line.
 
 use super::address::Address;
-use crate::model::{Mode, Route};
+use crate::model::{Mode, Route, file_name};
 
 /// Each switch, with its shortest spelling in capitals, and whether a value follows.
 /// A spelling that fits several means the first, as `-m` does.
-const SWITCHES: [(&str, bool); 44] = [
+const SWITCHES: [(&str, bool); 50] = [
     ("Backup_database", false),
     ("BUffers", true),
     ("Create_database", false),
@@ -33,6 +33,7 @@ const SWITCHES: [(&str, bool); 44] = [
     ("NODbtriggers", false),
     ("NT", false),
     ("OLd_descriptions", false),
+    ("One_at_a_time", false),
     ("Page_size", true),
     ("PARallel", true),
     ("PASsword", true),
@@ -43,17 +44,25 @@ const SWITCHES: [(&str, bool); 44] = [
     ("SErvice", true),
     ("SKIP_Data", true),
     ("SKIP_SCHEMA_Data", true),
+    ("SKIP_bad_data", true),
     ("STatistics", true),
+    ("Transportable", false),
+    ("TRUsted", false),
     ("USER", true),
+    ("USE_all_space", false),
     ("Verbose", false),
     ("Verify", false),
     ("VERBInt", true),
     ("Y", true),
+    ("Z", false),
     ("ZIP", false),
 ];
 
 /// Switches that do not change what is measured, or whose values are private.
-const UNREPORTED: [&str; 14] = [
+const UNREPORTED: [&str; 17] = [
+    "transportable",
+    "trusted",
+    "z",
     "backup_database",
     "fetch_password",
     "password",
@@ -69,6 +78,9 @@ const UNREPORTED: [&str; 14] = [
     "keyname",
     "keyholder",
 ];
+
+/// Stands for a switch that no version of gbak has.
+const UNKNOWN: &str = "?";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct GbakCommand {
@@ -89,7 +101,9 @@ impl GbakCommand {
                 command.operands.push(position);
                 continue;
             };
-            let (name, takes_value) = full_name(&typed.to_lowercase());
+            // What follows an unknown switch may be a password, as in `--password X`.
+            let next_is_a_word = arguments.get(position + 1).is_some_and(|next| !next.starts_with('-'));
+            let (name, takes_value) = known_switch(typed).unwrap_or((UNKNOWN.to_owned(), next_is_a_word));
             command.switches.push((name, if takes_value { positions.next() } else { None }));
         }
         Self { arguments, ..command }
@@ -106,12 +120,28 @@ impl GbakCommand {
 
     /// Whether the last switch would take whatever comes next for its value.
     pub fn lacks_a_value(&self) -> bool {
-        self.switches.last().is_some_and(|(name, value)| value.is_none() && full_name(name).1)
+        self.switches
+            .last()
+            .is_some_and(|(name, value)| value.is_none() && known_switch(name).is_some_and(|known| known.1))
     }
 
-    /// The positions of the values of `-pas`.
-    pub fn passwords(&self) -> impl Iterator<Item = usize> {
-        self.switches.iter().filter(|(name, _)| name == "password").filter_map(|(_, position)| *position)
+    /// The words that are, or may be, a password.
+    pub fn secrets(&self) -> impl Iterator<Item = &str> {
+        let private = self.switches.iter().filter(|(name, _)| name == "password" || name == UNKNOWN);
+        private.filter_map(|(_, position)| Some(self.arguments[(*position)?].as_str()))
+    }
+
+    /// Whether gbak can make sense of the operands: a database, then files with sizes between them.
+    pub fn is_well_formed(&self) -> bool {
+        let mut sizes = self.operands.iter().skip(2).step_by(2).map(|&position| &self.arguments[position]);
+        self.is_backup()
+            && self.operands.len().is_multiple_of(2)
+            && sizes.all(|size| size.starts_with(|letter: char| letter.is_ascii_digit()))
+    }
+
+    /// Whether it is a backup, or a mistyped attempt at one.
+    pub fn means_to_back_up(&self) -> bool {
+        self.is_backup() || (!self.is_restore() && self.has("backup_database"))
     }
 
     pub fn is_restore(&self) -> bool {
@@ -127,6 +157,10 @@ impl GbakCommand {
     }
 
     pub fn database(&self) -> Option<&str> {
+        // Among operands that are out of order, the first may be half of a password with a blank in it.
+        if self.operands.len() > 2 && !self.is_restore() && !self.is_well_formed() {
+            return None;
+        }
         self.operands.first().map(|&position| self.arguments[position].as_str())
     }
 
@@ -158,7 +192,6 @@ impl GbakCommand {
     /// The switches that bear on the result, in one spelling and order, with nothing private.
     pub fn reported_switches(&self) -> Vec<String> {
         let spell = |(name, position): &(String, Option<usize>)| {
-            // An unknown switch may be a mistyped password.
             let (known, _) = SWITCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
             let short = name[..shortest_spelling(known)].to_owned();
             let number = position.and_then(|position| self.arguments[position].parse::<u32>().ok());
@@ -197,15 +230,39 @@ fn shortest_spelling(name: &str) -> usize {
     name.rfind(|letter: char| letter.is_ascii_uppercase()).map_or(1, |last| last + 1)
 }
 
-fn full_name(typed: &str) -> (String, bool) {
+/// A switch's full name, and whether a value follows it.
+fn known_switch(typed: &str) -> Option<(String, bool)> {
     let fits = |(name, _): &&(&str, bool)| {
         typed.len() >= shortest_spelling(name)
             && name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed))
     };
-    SWITCHES
-        .iter()
-        .find(fits)
-        .map_or((typed.to_owned(), false), |(name, value)| (name.to_lowercase(), *value))
+    SWITCHES.iter().find(fits).map(|(name, takes_value)| (name.to_lowercase(), *takes_value))
+}
+
+/// Whether a word names gbak, whatever its folder. A link may have a version in its name, as `gbak-3.0` has.
+pub fn is_gbak(word: &str) -> bool {
+    let name = file_name(word).to_lowercase();
+    let Some(suffix) = name.strip_suffix(".exe").unwrap_or(&name).strip_prefix("gbak") else { return false };
+    let version = suffix.trim_start_matches(['-', '_']).trim_start_matches("fb");
+    version.chars().all(|letter| letter.is_ascii_digit() || "._".contains(letter))
+}
+
+/// The position of gbak in a command such as `nice gbak …`, and its own command line.
+pub fn find_gbak(words: &[String]) -> Option<(usize, GbakCommand)> {
+    // The first word is a program, so any name that starts with gbak will do: a site's own script, say.
+    let is_named_after_it = |word: &str| file_name(word).to_lowercase().starts_with("gbak");
+    let is_candidate =
+        |&position: &usize| is_gbak(&words[position]) || (position == 0 && is_named_after_it(&words[0]));
+    let mut candidates = Vec::new();
+    for position in (0..words.len()).filter(is_candidate) {
+        let command = GbakCommand::parse(&words[position + 1..]);
+        // An account or a lock may be called gbak too; then the real one looks like an operand too many.
+        if position == 0 || command.is_well_formed() {
+            return Some((position, command));
+        }
+        candidates.push((position, command));
+    }
+    candidates.pop()
 }
 
 #[cfg(test)]
@@ -221,10 +278,34 @@ mod tests {
         let command =
             parse("db a.fbk 2g b.fbk -G -PASS secret -se srv:service_mgr -par 4 -ZIP -y log -user me");
         assert_eq!(command.files().collect::<Vec<_>>(), ["a.fbk", "b.fbk"]);
-        assert_eq!(command.passwords().collect::<Vec<_>>(), [6]);
+        assert_eq!(command.secrets().collect::<Vec<_>>(), ["secret"]);
         assert_eq!(command.reported_switches(), ["-g", "-par 4", "-zip"]);
         assert_eq!(command.route(None), Some(Route::RemoteService));
         assert!(command.is_backup());
+    }
+
+    #[test]
+    fn a_mistyped_password_is_never_the_database() {
+        for line in
+            ["-b --password X db a.fbk", "-b -pwd X db", "-b -pas W X db a.fbk", "-b -password=X db a.fbk"]
+        {
+            assert_ne!(parse(line).database(), Some("X"), "{line}");
+            assert!(parse(line).means_to_back_up(), "{line}");
+        }
+    }
+
+    #[test]
+    fn gbak_is_told_from_locks_and_accounts_of_its_name() {
+        for (line, position) in [
+            ("flock gbak.lock gbak -b db a.fbk", Some(2)),
+            ("flock /run/gbak /opt/firebird/bin/gbak -b db a.fbk", Some(2)),
+            ("sudo -u gbak gbak -b db a.fbk", Some(3)),
+            ("gbak -b gbak a.fbk", Some(0)),
+            ("tail gbak.log", None),
+        ] {
+            let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
+            assert_eq!(find_gbak(&words).map(|(position, _)| position), position, "{line}");
+        }
     }
 
     #[test]

@@ -49,3 +49,8 @@ pub fn parse(head: &[u8]) -> Option<DatabaseFacts> {
         ..DatabaseFacts::default()
     })
 }
+
+/// Whether a file is named as the one that takes a database's changes while nbackup has it locked.
+pub fn is_delta(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("delta"))
+}

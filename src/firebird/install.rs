@@ -1,7 +1,10 @@
 //! Firebird's programs and configuration on this machine.
 
 use super::address::DEFAULT_PORT;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+
+type Settings = Vec<(String, String)>;
 
 const USUAL_FOLDERS: [&str; 6] = [
     "/opt/firebird*",
@@ -29,21 +32,18 @@ fn folders() -> Vec<PathBuf> {
     std::env::var_os("FIREBIRD").map(PathBuf::from).into_iter().chain(found).collect()
 }
 
-pub fn find_gbak() -> Option<PathBuf> {
-    which::which("gbak").ok().or_else(|| {
-        let places = folders().into_iter().flat_map(|folder| [folder.join("bin"), folder]);
-        which::which_in_global("gbak", std::env::join_paths(places).ok()).ok()?.next()
-    })
-}
-
-/// Whether a program is gbak, whatever its folder and extension.
-pub fn is_gbak(program: &str) -> bool {
-    let name = crate::model::file_name(program).to_lowercase();
-    name.strip_suffix(".exe").unwrap_or(&name) == "gbak"
+/// Every gbak on PATH, in the usual folders or beside one of `programs`, in that order.
+pub fn gbaks(programs: &[PathBuf]) -> Vec<PathBuf> {
+    let installed = folders().into_iter().flat_map(|folder| [folder.join("bin"), folder]);
+    let places = installed.chain(programs.iter().filter_map(|program| program.parent().map(Path::to_owned)));
+    let on_path = which::which_all("gbak").into_iter().flatten();
+    let elsewhere = which::which_in_global("gbak", std::env::join_paths(places).ok()).into_iter().flatten();
+    let mut seen = HashSet::new();
+    on_path.chain(elsewhere).filter(|gbak| seen.insert(gbak.canonicalize().ok())).collect()
 }
 
 /// The `name = value` lines of a configuration file that are not commented out.
-fn entries(file: &Path) -> Option<Vec<(String, String)>> {
+fn entries(file: &Path) -> Option<Settings> {
     let bytes = std::fs::read(file).ok()?;
     let entry = |line: &str| {
         let (name, value) = line.split('#').next()?.split_once('=')?;
@@ -52,28 +52,69 @@ fn entries(file: &Path) -> Option<Vec<(String, String)>> {
     Some(super::text(&bytes).lines().filter_map(entry).collect())
 }
 
-fn lookup(entries: Vec<(String, String)>, wanted: &str) -> Option<String> {
-    entries.into_iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
+fn lookup<'a>(settings: &'a Settings, wanted: &str) -> Option<&'a str> {
+    settings.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
 }
 
-/// What firebird.conf sets; everything else is at its default.
-pub fn settings() -> Vec<(String, String)> {
-    root().and_then(|folder| entries(&folder.join("firebird.conf"))).unwrap_or_default()
+/// What each firebird.conf on this machine sets. One that `FIREBIRD` names comes first.
+fn configurations() -> Vec<Settings> {
+    folders().iter().filter_map(|folder| entries(&folder.join("firebird.conf"))).collect()
 }
 
-/// The folder with firebird.conf and the engine's other files.
-pub fn root() -> Option<PathBuf> {
-    folders().into_iter().find(|folder| folder.join("firebird.conf").is_file())
+/// The configurations that a gbak started by us may follow.
+fn own_configurations() -> Vec<Settings> {
+    let chosen =
+        std::env::var_os("FIREBIRD").and_then(|folder| entries(&Path::new(&folder).join("firebird.conf")));
+    chosen.map_or_else(configurations, |settings| vec![settings])
 }
 
-pub fn configured_port() -> u16 {
-    lookup(settings(), "RemoteServicePort").and_then(|port| port.parse().ok()).unwrap_or(DEFAULT_PORT)
+/// What firebird.conf sets, where there is no doubt which one counts.
+pub fn settings() -> Settings {
+    let mut candidates = own_configurations();
+    candidates.dedup();
+    <[Settings; 1]>::try_from(candidates).map(|[only]| only).unwrap_or_default()
 }
 
+fn port_in(settings: &Settings) -> u16 {
+    lookup(settings, "RemoteServicePort").and_then(|port| port.parse().ok()).unwrap_or(DEFAULT_PORT)
+}
+
+/// The ports on which an installed server would listen.
+pub fn configured_ports() -> BTreeSet<u16> {
+    configurations().iter().map(port_in).chain([DEFAULT_PORT]).collect()
+}
+
+/// The port that `host:path` means; None where the installed versions disagree.
+pub fn implied_port() -> Option<u16> {
+    let mut ports: BTreeSet<u16> = own_configurations().iter().map(port_in).collect();
+    if ports.len() > 1 { None } else { Some(ports.pop_first().unwrap_or(DEFAULT_PORT)) }
+}
+
+/// Whether the embedded engine lets other engines into its file, as in the Classic modes.
+pub fn embedded_engine_may_share() -> bool {
+    let is_shared = |mode: &str| !["super", "threadeddedicated"].contains(&mode.to_lowercase().as_str());
+    own_configurations().iter().any(|settings| lookup(settings, "ServerMode").is_some_and(is_shared))
+}
+
+/// Whether inetd or systemd is set to start a server for each client. It has no process while idle.
+pub fn has_server_on_demand() -> bool {
+    let matches = |pattern| glob::glob(pattern).into_iter().flatten().flatten();
+    let is_enabled = |file: PathBuf| {
+        let is_disabled = entries(&file).is_some_and(|settings| lookup(&settings, "disable") == Some("yes"));
+        let text = std::fs::read_to_string(file).unwrap_or_default();
+        let mut active_lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        !is_disabled && active_lines.any(|line| SERVER_NAMES.iter().any(|name| line.contains(name)))
+    };
+    matches("/etc/systemd/system/sockets.target.wants/firebird*").next().is_some()
+        || matches("/etc/xinetd.d/*").chain(matches("/etc/inetd.conf")).any(is_enabled)
+}
+
+/// The file behind an alias, unless the installed versions disagree about it.
 pub fn resolve_alias(alias: &str) -> Option<PathBuf> {
-    let files = folders()
-        .into_iter()
-        .flat_map(|folder| ["databases.conf", "aliases.conf"].map(|name| folder.join(name)));
-    let path = files.filter_map(|file| entries(&file)).find_map(|entries| lookup(entries, alias))?;
-    Some(PathBuf::from(path)).filter(|path| path.is_absolute())
+    let mut files = BTreeSet::new();
+    for folder in folders() {
+        let lists = ["databases.conf", "aliases.conf"].map(|name| entries(&folder.join(name)));
+        files.extend(lists.iter().flatten().filter_map(|aliases| lookup(aliases, alias)).map(PathBuf::from));
+    }
+    files.pop_first().filter(|file| files.is_empty() && file.is_absolute())
 }

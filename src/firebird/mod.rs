@@ -8,6 +8,7 @@ pub mod install;
 pub mod monitoring;
 pub mod output;
 pub mod transcript;
+pub mod version;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::borrow::Cow;

@@ -35,6 +35,23 @@ const FACTS: &str = "select cast(mon$database_name as varchar(255)), cast(mon$pa
       where mon$attachment_id <> current_connection and mon$remote_protocol is not null) \
     from mon$database";
 
+const ATTACHMENTS: &str = "select cast(mon$attachment_id as double precision), \
+    cast(mon$remote_address as varchar(255)), cast(mon$remote_pid as integer), \
+    cast(mon$garbage_collection as integer), iif(mon$attachment_id = current_connection, 1, 0) \
+    from mon$attachments where mon$remote_protocol is not null";
+
+#[derive(Debug, Clone)]
+pub struct Attachment {
+    pub id: u64,
+    /// `host/port`, or the host alone before 2.5.9.
+    pub address: String,
+    /// The client's process. Before Firebird 5, a service has none.
+    pub process: Option<u32>,
+    pub collects_garbage: bool,
+    /// The attachment through which we asked.
+    pub is_the_asker: bool,
+}
+
 impl Monitor {
     /// The client has no timeouts of its own, so it runs on a thread that can be left behind.
     fn ask<T: Send + 'static>(
@@ -74,15 +91,23 @@ impl Monitor {
         })
     }
 
-    /// Cancels the service backup that this machine asked for from `client_port`. The server
-    /// shows no process for it, and any looser match could cancel the nightly job.
-    pub fn cancel_service_from(&self, client_port: u16) -> Result<bool> {
-        let ours = format!(
-            "from mon$attachments where mon$remote_pid is null and mon$attachment_id <> current_connection \
-             and mon$remote_address = (select substring(mon$remote_address from 1 for \
-             position('/' in mon$remote_address)) from mon$attachments \
-             where mon$attachment_id = current_connection) || '{client_port}'"
-        );
-        self.ask(move |session| Ok(session.execute(&format!("delete {ours}"), ())? > 0))
+    /// Every client's attachment that this user may see.
+    pub fn attachments(&self) -> Result<Vec<Attachment>> {
+        type Row = (f64, Option<String>, Option<i64>, i64, i64);
+        let rows: Vec<Row> = self.ask(|session| session.query(ATTACHMENTS, ()))?;
+        let attachment = |(id, address, process, collects_garbage, is_own): Row| Attachment {
+            id: id as u64,
+            address: address.unwrap_or_default(),
+            process: process.and_then(|process| process.try_into().ok()),
+            collects_garbage: collects_garbage != 0,
+            is_the_asker: is_own != 0,
+        };
+        Ok(rows.into_iter().map(attachment).collect())
+    }
+
+    /// Ends an attachment. A server never gives its number to another.
+    pub fn cancel(&self, attachment: u64) -> Result<()> {
+        let statement = format!("delete from mon$attachments where mon$attachment_id = {attachment}");
+        self.ask(move |session| session.execute(&statement, ()).map(drop))
     }
 }

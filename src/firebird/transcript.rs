@@ -15,6 +15,7 @@ pub struct Transcript {
     pub error: Option<String>,
     /// Whether lines were skipped, so that nothing may be added up from them.
     pub has_gaps: bool,
+    last_words: Option<String>,
     columns: Option<Columns>,
     page_bytes: Option<Bytes>,
     workers: Option<u32>,
@@ -33,6 +34,23 @@ struct Clock {
 }
 
 impl Transcript {
+    /// Takes any line that a running command prints.
+    pub fn push_text(&mut self, text: &str, clock: Option<Seconds>) {
+        match Line::parse(text) {
+            // A loader's complaint has gbak's name in it too.
+            Some(line) if line.message != Message::Other || line.times[0].is_some() => {
+                self.push(&line, clock)
+            }
+            _ if text.trim().is_empty() => {}
+            _ => self.last_words = Some(text.trim().chars().take(LONGEST_ERROR).collect()),
+        }
+    }
+
+    /// Why it failed: gbak's own error, or else the last thing that anyone said.
+    pub fn cause_of_failure(&self) -> Option<String> {
+        self.error.clone().or(self.last_words.clone())
+    }
+
     /// `clock` times the tables where gbak prints no statistics.
     pub fn push(&mut self, line: &Line<'_>, clock: Option<Seconds>) {
         self.advance(line);

@@ -139,7 +139,8 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
         (_, _, Some(false)) => false,
         (false, false, _) if first.bytes.is_some() == second.bytes.is_some() => {
             (same_size && (same_time || gap.is_some() && name == Some(true)))
-                || (at_once && first.status == second.status)
+                // Two jobs can start, and fail, in the same second.
+                || (at_once && first.status == second.status && (database.or(name) == Some(true) || same_size))
         }
         // One has the size and the other the time.
         (_, _, name) => {

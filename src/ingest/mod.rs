@@ -2,6 +2,7 @@
 
 pub mod backup_file;
 pub mod benchmark;
+mod budget;
 mod date;
 mod found;
 mod inputs;
@@ -19,6 +20,7 @@ pub use sheet::{Kind as ColumnKind, estimate_from_database};
 
 use crate::model::{Basis, Report};
 use anyhow::Result;
+use budget::Budget;
 use found::Found;
 use rayon::prelude::*;
 use source::Source;
@@ -42,16 +44,26 @@ pub struct Options {
 
 /// Reads everything under `paths`; an input that cannot be read becomes a note.
 /// `progress` is told how many files are done, and of how many.
-pub fn read(paths: &[PathBuf], options: &Options, progress: impl Fn(usize, usize)) -> Report {
+pub fn read(paths: &[PathBuf], options: &Options, progress: impl Fn(usize, usize)) -> Result<Report> {
     let files: Vec<_> = paths.iter().flat_map(|path| inputs::files_under(path)).collect();
-    let mut report = read_files(&files, options, false, &progress);
+    let mut report = read_files(&files, options, false, &progress)?;
     // Skimming skips the lines that time each table, which a lone backup has room to show.
     if matches!(&report.backups[..], [only] if only.basis == Some(Basis::Statistics) && only.tables.is_empty())
         && files.iter().all(|(path, _)| path.is_file())
     {
-        report = read_files(&files, options, true, &progress);
+        report = read_files(&files, options, true, &progress)?;
     }
-    report
+    Ok(report)
+}
+
+/// The records in the files that can be read a second time, as far as the limit.
+fn count_records(files: &[(PathBuf, Result<()>)], options: &Options) -> usize {
+    let budget = Budget::new(&|| 0);
+    let source = Source { name: "", options, thorough: false, depth: 0, budget: &budget, only_counts: true };
+    for (path, _) in files.iter().filter(|(path, _)| path.is_file() && budget.check().is_ok()) {
+        source.read_file(path).ok();
+    }
+    budget.spent()
 }
 
 /// Reads one input that is already open.
@@ -59,18 +71,20 @@ pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) ->
     let mut found = Found::default();
     found.take(
         name,
-        Source { name, options, thorough: true, depth: 0 }.read_stream(stream),
+        Source { name, options, thorough: true, depth: 0, budget: &Budget::new(&|| 0), only_counts: false }
+            .read_stream(stream),
         options.date_order,
     );
     finish([found], options)
 }
 
-fn read_one(path: &Path, options: &Options, thorough: bool) -> Result<Found> {
-    if path == Path::new("-") {
-        return Source { name: "stdin", options, thorough, depth: 0 }.read_stream(std::io::stdin().lock());
-    }
+fn read_one(path: &Path, options: &Options, thorough: bool, budget: &Budget<'_>) -> Result<Found> {
     let name = path.to_string_lossy();
-    let mut found = Source { name: &name, options, thorough, depth: 0 }.read_file(path)?;
+    let source = Source { name: &name, options, thorough, depth: 0, budget, only_counts: false };
+    if path == Path::new("-") {
+        return Source { name: "stdin", ..source }.read_stream(std::io::stdin().lock());
+    }
+    let mut found = source.read_file(path)?;
     if let [only] = &mut found.report.backups[..] {
         only.started = only.started.or(date::date_in_name(&name).map(crate::model::Moment::Date));
     }
@@ -82,9 +96,11 @@ fn read_files(
     options: &Options,
     thorough: bool,
     progress: impl Fn(usize, usize),
-) -> Report {
+) -> Result<Report> {
+    let count_all = || count_records(files, options);
+    let budget = Budget::new(&count_all);
     let read = |(path, listed): &(PathBuf, Result<()>)| match listed {
-        Ok(()) => read_one(path, options, thorough),
+        Ok(()) => read_one(path, options, thorough, &budget),
         Err(error) => Err(anyhow::anyhow!("{error}")),
     };
     // One night's log may not show its order of day and month, but its neighbours' do.
@@ -93,6 +109,7 @@ fn read_files(
         progress(number * BATCH, files.len());
         let results: Vec<_> =
             if let [only] = batch { vec![read(only)] } else { batch.par_iter().map(read).collect() };
+        budget.check()?;
         for ((path, _), result) in batch.iter().zip(results) {
             if folders.last().is_none_or(|(folder, _)| *folder != path.parent()) {
                 folders.push((path.parent(), Found::default()));
@@ -102,7 +119,7 @@ fn read_files(
             }
         }
     }
-    finish(folders.into_iter().map(|(_, found)| found), options)
+    Ok(finish(folders.into_iter().map(|(_, found)| found), options))
 }
 
 fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Report {

@@ -1,5 +1,6 @@
 //! Logs with none of gbak's lines, read by the user's own patterns.
 
+use super::budget::Budget;
 use super::found::Found;
 use super::log::for_each_block;
 use super::quantity::{Context, parse_size};
@@ -21,12 +22,19 @@ fn marked<'a>(pattern: &Regex, line: &'a str) -> Option<&'a str> {
     pattern.captures(line).map(|found| found.get(1).map_or(line, |group| group.as_str()))
 }
 
-pub fn read(stream: impl Read, source: &str, patterns: &Patterns, size_unit: Option<f64>) -> Result<Found> {
+pub fn read(
+    stream: impl Read,
+    source: &str,
+    patterns: &Patterns,
+    size_unit: Option<f64>,
+    budget: &Budget<'_>,
+) -> Result<Found> {
     let (mut found, mut open, mut number) = (Found::default(), None::<(Backup, Option<Stamp>)>, 0);
     for_each_block(stream, |block| {
         for line in crate::firebird::text(block).lines() {
             number += 1;
             if let Some(text) = marked(&patterns.start, line) {
+                budget.spend(1)?;
                 let backup = Backup {
                     source: format!("{source}:{number}"),
                     status: Status::Incomplete,

@@ -1,6 +1,7 @@
 //! Tells an input's kind by its content, and hands it to its reader.
 
 use super::backup_file::{BackupFile, start_time};
+use super::budget::{Budget, Counted, Marks};
 use super::found::Found;
 use super::log::LogReader;
 use super::{Options, patterns, sheet};
@@ -25,6 +26,9 @@ const LARGE_LOG: u64 = 16 * MB;
 /// Enough to find a sheet's headings.
 const TEXT_HEAD: u64 = 8 * KB;
 
+/// A damaged history is looked through this far for its first whole line.
+const LONGEST_HEAD: usize = 1 << 20;
+
 const GZIP: &[u8] = &[0x1F, 0x8B];
 const ZIP: &[u8] = b"PK\x03\x04";
 
@@ -36,6 +40,9 @@ pub struct Source<'a> {
     /// Whether to read every line of a log.
     pub thorough: bool,
     pub depth: usize,
+    pub budget: &'a Budget<'a>,
+    /// Spend the records, and read none.
+    pub only_counts: bool,
 }
 
 /// What an archive says of a member.
@@ -102,6 +109,7 @@ impl Source<'_> {
         }
         let head = head_of(&mut file, HEAD_BYTES as u64)?;
         if let Some(header) = Header::parse(&head) {
+            self.budget.spend(1)?;
             return Ok(Found::of_backup_file(BackupFile::on_disk(self.name, path, &file, header)?));
         }
         file.rewind()?;
@@ -143,6 +151,10 @@ impl Source<'_> {
         let head = head_of(&mut &mut *stream, HEAD_BYTES as u64)?;
         let stream = head.as_slice().chain(stream);
         if let Some(header) = Header::parse(&head) {
+            self.budget.spend(1)?;
+            if self.only_counts {
+                return Ok(Found::default());
+            }
             return Ok(Found::of_backup_file(BackupFile::packed(
                 self.name,
                 stream,
@@ -183,6 +195,7 @@ impl Source<'_> {
         members.sort();
         let mut found = Found::default();
         for (member_name, index) in members {
+            self.budget.check()?;
             let name = format!("{}/{member_name}", self.name);
             let mut read = || {
                 let inner = archive.by_index(index)?;
@@ -213,44 +226,90 @@ impl Source<'_> {
 
     fn read_text(self, stream: impl Read, large: Option<(&Path, u64)>) -> Result<Found> {
         let mut stream = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
-        let head = head_of(&mut stream, TEXT_HEAD)?;
+        let head = text_head(&mut stream)?;
         let stream = head.as_slice().chain(stream);
-        if let Some(patterns) = &self.options.patterns {
-            return patterns::read(stream, self.name, patterns, self.options.size_unit);
+        let kind = self.kind_of(&head)?;
+        let marks = match kind {
+            Kind::Binary => return Ok(Found::default()),
+            Kind::Saved => Marks::SAVED,
+            Kind::Sheet(_) => Marks::SHEET,
+            Kind::Log | Kind::Patterns(_) => Marks::LOG,
+        };
+        if self.only_counts {
+            io::copy(
+                &mut BufReader::with_capacity(1 << 18, Counted::new(stream, marks, self.budget)),
+                &mut io::sink(),
+            )?;
+            return Ok(Found::default());
         }
-        let is_json = head.trim_ascii_start().starts_with(b"{");
-        if is_json || memchr::memmem::find(&head, b"gbak:").is_none() || head.starts_with(b"record") {
-            if is_binary(&head) {
-                return Ok(Found::default());
+        let counted = |stream| whole(Counted::new(stream, marks, self.budget));
+        match kind {
+            Kind::Binary => Ok(Found::default()),
+            Kind::Patterns(patterns) => {
+                patterns::read(stream, self.name, patterns, self.options.size_unit, self.budget)
             }
-            // The head may end inside a letter.
-            let text =
-                crate::firebird::text(&head[..memchr::memrchr2(b'\n', b'\r', &head).unwrap_or(head.len())]);
-            if is_json && saved::is_saved_report(&text) {
-                return Ok(Found::of_report(saved::read(
-                    &String::from_utf8_lossy(&whole(stream)?),
-                    self.name,
-                )?));
+            Kind::Saved => {
+                Ok(Found::of_report(saved::read(&String::from_utf8_lossy(&counted(stream)?), self.name)?))
             }
-            match sheet::Layout::find(&text, &self.options.columns).filter(|_| !is_json) {
-                Some(layout) => {
-                    return sheet::read(
-                        &crate::firebird::text(&whole(stream)?),
-                        self.name,
-                        &layout,
-                        self.options,
-                    );
+            Kind::Sheet(layout) => {
+                sheet::read(&crate::firebird::text(&counted(stream)?), self.name, &layout, self.options)
+            }
+            Kind::Log => {
+                let reader = LogReader::new(self.name, self.thorough, self.budget);
+                match large {
+                    Some((path, length)) => reader.read_large_file(path, length),
+                    None => Ok(reader.read_stream(stream)),
                 }
-                None if !self.options.columns.is_empty() => {
-                    bail!("no row has the headings given with --column, with a size and a duration or an end")
-                }
-                None => {}
             }
-        }
-        let reader = LogReader::new(self.name, self.thorough);
-        match large {
-            Some((path, length)) => reader.read_large_file(path, length),
-            None => Ok(reader.read_stream(stream)),
         }
     }
+
+    fn kind_of(&self, head: &[u8]) -> Result<Kind<'_>> {
+        if let Some(patterns) = &self.options.patterns {
+            return Ok(Kind::Patterns(patterns));
+        }
+        if saved::is_saved_report(head) {
+            return Ok(Kind::Saved);
+        }
+        let head = &head[..head.len().min(TEXT_HEAD as usize)];
+        let is_json = head.trim_ascii_start().starts_with(b"{");
+        if !is_json && memchr::memmem::find(head, b"gbak:").is_some() && !head.starts_with(b"record") {
+            return Ok(Kind::Log);
+        }
+        if is_binary(head) {
+            return Ok(Kind::Binary);
+        }
+        // The head may end inside a letter.
+        let text = crate::firebird::text(&head[..memchr::memrchr2(b'\n', b'\r', head).unwrap_or(head.len())]);
+        match sheet::Layout::find(&text, &self.options.columns).filter(|_| !is_json) {
+            Some(layout) => Ok(Kind::Sheet(layout)),
+            None if self.options.columns.is_empty() => Ok(Kind::Log),
+            None => {
+                bail!("no row has the headings given with --column, with a size and a duration or an end")
+            }
+        }
+    }
+}
+
+enum Kind<'a> {
+    Binary,
+    Saved,
+    Sheet(sheet::Layout),
+    Patterns(&'a patterns::Patterns),
+    Log,
+}
+
+/// The start of a text, far enough to hold the openings of a few lines however long they are.
+fn text_head(stream: &mut impl Read) -> io::Result<Vec<u8>> {
+    const FEW_LINES: usize = 3;
+    let mut head = head_of(stream, TEXT_HEAD)?;
+    while memchr::memchr_iter(b'\n', &head).count() < FEW_LINES
+        && head.len() < LONGEST_HEAD
+        && !saved::has_a_record(&head)
+    {
+        if stream.by_ref().take(head.len() as u64).read_to_end(&mut head)? == 0 {
+            break;
+        }
+    }
+    Ok(head)
 }

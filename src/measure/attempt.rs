@@ -1,15 +1,16 @@
 //! One run of a job, from starting gbak to cleaning up after it.
 
-use super::destination::{Destination, Target};
+use super::destination::{Destination, Kept};
+use super::fifo::Unreachable;
 use super::job::{Job, Measured};
 use super::relay::Relay;
 use super::sampler::{Output, Sampler};
 use super::supervise::{Listener, Supervised};
-use super::{Interrupted, Progress, describe_progress, room};
+use super::target::Target;
+use super::{Interrupted, Progress, describe_progress, minder, room};
 use crate::model::{Backup, Basis, Bytes, Code, Moment, Note, Status};
 use crate::os;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,8 @@ use std::time::{Duration, Instant};
 const GUARD_INTERVAL: Duration = Duration::from_millis(100);
 /// A backup that has written its last byte is given this long to exit, even past a sample's end.
 const LAST_STEPS: Duration = Duration::from_secs(3);
+/// For a server to find its pipe closed.
+const TIME_TO_NOTICE: Duration = Duration::from_secs(1);
 
 pub struct Attempt<'a> {
     job: &'a Job,
@@ -41,21 +44,22 @@ impl<'a> Attempt<'a> {
         job: &'a Job,
         target: &'a Target,
         statistics: bool,
+        pipe_place: &Path,
         progress: Progress<'_>,
     ) -> Result<Measured> {
         super::check_interrupt()?;
-        let mut destination = Destination::prepare(target, job.connection.route, job.sample.is_some())?;
+        let mut destination =
+            Destination::prepare(target, job.connection.route, job.sample.is_some(), pipe_place)?;
         let mut sampler = Sampler::prepare(job.subject(target), false);
 
-        let (started, began) = (Moment::now(), Instant::now());
-        let child = os::spawn_isolated(&mut job.command(&destination, statistics));
-        let mut child = child
-            .with_context(|| format!("cannot start {}; give its path with --gbak", job.gbak.display()))?;
-        let (relay, mut listener) = (destination.start_relay(&mut child), Listener::default());
-        child.stdout.take().into_iter().for_each(|stream| listener.listen(stream, io::sink()));
-        child.stderr.take().into_iter().for_each(|stream| listener.listen(stream, io::sink()));
-        sampler.begin(Some(child.id()));
-        Self { job, target, gbak: Supervised::new(child), relay, destination, listener, started, began }
+        let (mut gbak, process, began) = start(job, &destination, statistics)?;
+        let started = Moment::now();
+        let relay = destination.start_relay(&mut gbak.child);
+        let mut listener = Listener::default();
+        gbak.child.stdout.take().into_iter().for_each(|stream| listener.listen(stream));
+        gbak.child.stderr.take().into_iter().for_each(|stream| listener.listen(stream));
+        sampler.begin(Some(process));
+        Self { job, target, gbak, relay, destination, listener, started, began }
             .see_through(sampler, progress)
     }
 
@@ -67,6 +71,12 @@ impl<'a> Attempt<'a> {
         let (exit, on_disk) = (self.gbak.status()?, self.output().bytes);
         let heard = self.listener.finish();
 
+        let cause = heard.transcript.cause_of_failure();
+        if cause.as_ref().is_some_and(|error| self.destination.was_out_of_reach(error))
+            && relayed == Some(Bytes(0))
+        {
+            return Err(Unreachable.into());
+        }
         let mut backup =
             Backup { started: Some(self.started), route, file: None, ..heard.transcript.into_backup() };
         let is_intact =
@@ -77,11 +87,8 @@ impl<'a> Attempt<'a> {
             .or(on_disk)
             .filter(|&size| size > Bytes(0) && (exit.success() || is_sample));
         if size.is_none() {
-            let error = if is_sample {
-                Some("gbak wrote nothing in the time given".to_owned())
-            } else {
-                backup.error
-            };
+            let error =
+                if is_sample { Some("gbak wrote nothing in the time given".to_owned()) } else { cause };
             let error = error.or(Some(format!("gbak ended with {exit}")));
             let backup =
                 Backup { status: Status::Failed, error, started: backup.started, route, ..Backup::default() };
@@ -101,12 +108,27 @@ impl<'a> Attempt<'a> {
                 "The backup came through a pipe and was written past the cache as it came.",
             );
         }
-        let kept = self.destination.keep(self.target)?;
-        if let Some(file) = kept.as_deref().filter(|&file| file != self.target.path()) {
-            let message = "The server would overwrite any file with the name given, so the backup has the time in its name.";
-            backup.notes.push(Note::new(Code::Renamed, message).with_detail(file.display().to_string()));
+        let renamed = match self.destination.keep(self.target) {
+            None => None,
+            Some(Kept::AsAsked(file)) => {
+                backup.file = Some(file.display().to_string());
+                None
+            }
+            Some(Kept::Stamped(file)) => Some((
+                file,
+                Code::Renamed,
+                "The server would overwrite any file with the name given, so the backup has the time in its name.",
+            )),
+            Some(Kept::Displaced(file)) => Some((
+                file,
+                Code::Displaced,
+                "The name given was taken while the backup ran, so the backup has another name.",
+            )),
+        };
+        if let Some((file, code, message)) = renamed {
+            backup.file = Some(file.display().to_string());
+            backup.notes.push(Note::new(code, message).with_detail(file.display().to_string()));
         }
-        backup.file = kept.map(|file| file.display().to_string());
         Ok(Measured { backup, raw: heard.raw })
     }
 
@@ -165,10 +187,11 @@ impl<'a> Attempt<'a> {
 
     /// Ends gbak and the relay. Returns when the last byte reached the disk, and how many were relayed.
     fn wind_up(&mut self, ending: Ending) -> Result<(Instant, Option<Bytes>)> {
-        let (is_service, has_exited) =
-            (self.job.connection.route.is_service(), matches!(ending, Ending::Exited(_)));
-        if !has_exited && !is_service {
-            os::terminate(&mut self.gbak.child);
+        let has_exited = matches!(ending, Ending::Exited(_));
+        // A service's client is left to see the server stop, which it does at its next write to the closed pipe.
+        let is_through_fifo = self.job.connection.route.is_service() && self.relay.is_some();
+        if !has_exited && !is_through_fifo {
+            self.gbak.hint();
         }
         // A server that failed before it opened the pipe never closes it.
         if !has_exited || !self.gbak.status()?.success() {
@@ -176,30 +199,33 @@ impl<'a> Attempt<'a> {
         }
         let relayed = self.relay.take().map(Relay::finish);
         let flushed = Instant::now();
-        if is_service && !self.stop_service() && self.destination.is_servers {
+        if is_through_fifo {
+            self.gbak.wait(TIME_TO_NOTICE);
+        }
+        if !self.gbak.stop() {
             bail!(
-                "stopped, but the server could not be made to: it may go on writing {}",
+                "stopped, but the server has not cancelled the backup to {} yet; a helper process goes on asking",
                 self.destination.argument.display()
             );
         }
-        self.gbak.stop();
         match (ending, relayed.transpose().context("cannot write the backup")?) {
             (Ending::Stopped(error), _) => Err(error),
             (Ending::Exited(ended), None) => Ok((ended, None)),
             (_, relayed) => Ok((flushed, relayed)),
         }
     }
+}
 
-    /// A signal stops only the service manager's client. The server stops at its next write to a
-    /// closed pipe, or when its attachment is cancelled.
-    fn stop_service(&mut self) -> bool {
-        if self.gbak.wait(Duration::from_secs(u64::from(!self.destination.is_servers))).is_some() {
-            return true;
-        }
-        let port = os::sockets_of(self.gbak.child.id()).first().map(|socket| socket.local_port);
-        let Some((monitor, port)) = self.job.connection.monitor().zip(port) else { return false };
-        // The server may not have attached yet.
-        let mut tries = (0..10).map_while(|_| monitor.cancel_service_from(port).ok());
-        tries.any(|_| self.gbak.wait(Duration::from_millis(200)).is_some())
+/// Starts gbak. Returns what to wait for, gbak's own process, and when it began.
+fn start(job: &Job, destination: &Destination, statistics: bool) -> Result<(Supervised, u32, Instant)> {
+    let mut command = job.command(destination, statistics);
+    if destination.is_servers {
+        let (minder, process) = minder::start(&command, &job.monitor_for_cancelling()?)?;
+        return Ok((Supervised::minder(minder), process, Instant::now()));
     }
+    let began = Instant::now();
+    let child = os::spawn_isolated(&mut command)
+        .with_context(|| format!("cannot start {}; give its path with --gbak", job.gbak.display()))?;
+    let process = child.id();
+    Ok((Supervised::new(child), process, began))
 }

@@ -1,12 +1,13 @@
 //! Decides how gbak reaches a database, so that nobody is locked out of it.
 
-use super::litter::Litter;
-use crate::firebird::address::{Address, Server};
+use super::owner::{Doubt, Owner, Sighting};
+use crate::firebird::address::{Address, DEFAULT_PORT, Server};
 use crate::firebird::monitoring::{Credentials, Monitor};
+use crate::firebird::version::Version;
 use crate::firebird::{fdb, install};
 use crate::model::{Code, DatabaseFacts, Note, Route};
 use crate::os;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,8 +17,8 @@ pub struct Connection {
     pub route: Route,
     pub credentials: Credentials,
     address: Address,
-    /// Settings for the embedded engine in place of the installed ones.
-    settings: Option<Litter>,
+    /// The user asked for the embedded engine, though a server may use the file.
+    may_have_a_server: bool,
 }
 
 /// The local file behind a path or an alias. `folder` is what a relative path starts from.
@@ -29,63 +30,80 @@ pub fn local_file(path: &str, folder: Option<&Path>) -> Option<PathBuf> {
     as_given.or_else(|| install::resolve_alias(path)).or_else(relative)
 }
 
-/// The port of the server that runs on this machine, if one does.
-fn running_server(file: Option<&Path>) -> Result<Option<u16>> {
-    let configured = install::configured_port();
-    if os::sockets().iter().any(|socket| socket.listening && socket.local_port == configured) {
-        return Ok(Some(configured));
+/// A path or an alias as the engine must be given it: a file by its full path.
+fn plain_name(database: &str) -> Result<String> {
+    let path = Path::new(database);
+    if !path.exists() && !database.contains(['/', '\\']) && !database.starts_with('-') {
+        return Ok(database.to_owned());
     }
-    let mut servers: Vec<u32> =
-        os::processes_named(&install::SERVER_NAMES).iter().map(|process| process.id).collect();
-    if servers.is_empty() {
-        return Ok(None);
+    let whole = std::path::absolute(path)?;
+    let name = whole.to_str().context("the database's path is not valid Unicode")?;
+    ensure!(
+        cfg!(windows) || !name.contains(':'),
+        "Firebird takes a colon in {name} for the end of a host's name; give an alias or a link"
+    );
+    Ok(name.to_owned())
+}
+
+/// What to type in place of a plain path, such as `localhost/3050:erp`.
+fn spellings(sighting: &Sighting, path: &str) -> String {
+    let mut ports: Vec<String> = sighting.likely_ports().iter().map(u16::to_string).collect();
+    if ports.is_empty() {
+        ports.push("PORT".to_owned());
     }
-    let holders = file.map(os::lock_holders).unwrap_or_default();
-    if servers.iter().any(|server| holders.contains(server)) {
-        servers.retain(|server| holders.contains(server));
-    }
-    let listening = servers.into_iter().flat_map(os::sockets_of).filter(|socket| socket.listening);
-    match Vec::from_iter(listening.map(|socket| socket.local_port).collect::<std::collections::BTreeSet<_>>())
-        [..]
-    {
-        [port] => Ok(Some(port)),
-        _ => bail!(
-            "a Firebird server is running here, but its port is unclear. Give the database as \
-             localhost/PORT:PATH; or, if no server uses this file, add --embedded"
-        ),
-    }
+    ports.iter().map(|port| format!("localhost/{port}:{path}")).collect::<Vec<_>>().join(" or ")
+}
+
+fn refusal(doubt: Doubt, sighting: &Sighting, path: &str) -> anyhow::Error {
+    anyhow!(
+        "cannot tell which server uses {path}: {doubt}. A wrong guess would lock its users out. \
+         Give the database with its own server's port, as {}. If no server uses this file, add --embedded",
+        spellings(sighting, path)
+    )
 }
 
 impl Connection {
     pub fn resolve(database: &str, embedded: bool, service: bool) -> Result<Self> {
-        let is_file = Path::new(database).is_file();
-        let mut address = if is_file {
+        let mut address = if Path::new(database).is_file() {
             Address { server: None, path: database.to_owned() }
         } else {
             Address::parse(database)
         };
-        let mut name = database.to_owned();
         if address.server.is_none() {
-            if is_file || database.contains(['/', '\\']) || database.starts_with('-') {
-                name = std::path::absolute(database)?
-                    .to_str()
-                    .context("the database's path is not valid Unicode")?
-                    .to_owned();
-                ensure!(
-                    cfg!(windows) || !name.contains(':'),
-                    "Firebird takes a colon in {name} for the end of a host's name; give an alias or a link"
-                );
-                address.path.clone_from(&name);
-            }
-            if !embedded {
-                address.server =
-                    running_server(local_file(&address.path, None).as_deref())?.map(Server::on_loopback);
-            }
+            address.path = plain_name(database)?;
         }
         ensure!(
             !address.path.is_empty() && !address.path.starts_with('-'),
             "`{database}` names no database; give a path, an alias or host:path"
         );
+        let name = if address.server.is_none() { address.path.clone() } else { database.to_owned() };
+        let is_remote = |server: &Server| !server.is_this_machine(os::host_name().as_deref());
+        let file =
+            local_file(&address.path, None).filter(|_| !address.server.as_ref().is_some_and(is_remote));
+        // Opening a pipe would block gbak, or a server, for ever. A raw device can hold a database.
+        let is_no_database = |file: &Path| file.metadata().is_ok_and(|file| !os::can_hold_a_database(&file));
+        ensure!(!file.as_deref().is_some_and(is_no_database), "{name} is not a database's file");
+
+        let mut may_have_a_server = false;
+        if address.server.is_none() {
+            let sighting = Sighting::take(file.as_deref());
+            match sighting.owner() {
+                _ if embedded && sighting.file_is_in_use() => bail!(
+                    "{name} is in use, so --embedded cannot open it. Give the database as {}",
+                    spellings(&sighting, &name)
+                ),
+                Owner::Nobody => {}
+                _ if embedded => may_have_a_server = true,
+                Owner::Server { port } => address.server = Some(Server::on_loopback(port)),
+                Owner::CannotTell(doubt) => return Err(refusal(doubt, &sighting, &name)),
+            }
+        }
+        // Otherwise each version's gbak would take its own server's port.
+        if let Some(server) = address.server.as_mut().filter(|server| server.port.is_none())
+            && install::implied_port().is_none()
+        {
+            server.port = Some(DEFAULT_PORT.to_string());
+        }
         let route =
             match address.server.as_ref().map(|server| server.is_this_machine(os::host_name().as_deref())) {
                 Some(_) if embedded => bail!("--embedded takes a plain path, with no host before it"),
@@ -98,12 +116,12 @@ impl Connection {
                 Some(false) if service => Route::RemoteService,
                 Some(false) => Route::RemoteServer,
             };
-        Ok(Self { name, route, credentials: Credentials::default(), address, settings: None })
+        Ok(Self { name, route, credentials: Credentials::default(), address, may_have_a_server })
     }
 
     pub fn port(&self) -> Option<u16> {
         let server = self.address.server.as_ref()?;
-        server.port_number().or_else(|| Some(install::configured_port()))
+        Some(server.port_number().or_else(install::implied_port).unwrap_or(DEFAULT_PORT))
     }
 
     pub fn monitor(&self) -> Option<Monitor> {
@@ -137,23 +155,19 @@ impl Connection {
         }
     }
 
-    /// Lets several embedded engines open the file at once, which the default server mode forbids.
-    pub fn share_embedded_engine(&mut self) -> Result<()> {
-        let Some(root) = install::root().filter(|_| self.route == Route::Embedded) else { return Ok(()) };
-        let settings = Litter::in_folder(&std::env::temp_dir())?;
-        let build = || {
-            std::fs::create_dir(settings.path())?;
-            for entry in root.read_dir()?.flatten().filter(|entry| entry.file_name() != "firebird.conf") {
-                os::link(&entry.path(), &settings.path().join(entry.file_name()))?;
-            }
-            let installed = std::fs::read(root.join("firebird.conf"))?;
-            std::fs::write(
-                settings.path().join("firebird.conf"),
-                [&installed[..], b"\nServerMode = SuperClassic\n"].concat(),
-            )
-        };
-        build().context("several backups at once need a server here; give the database as localhost:PATH")?;
-        self.settings = Some(settings);
+    /// Two engines that share a file, each with a lock folder of its own, lose each other's commits.
+    pub fn require_exclusive_engine(&self, gbak: &Path) -> Result<()> {
+        if !self.may_have_a_server {
+            return Ok(());
+        }
+        // Before Firebird 3, the embedded engine always shares.
+        let is_old = Version::of_gbak(gbak).is_some_and(|version| version < Version(3, 0));
+        ensure!(
+            !is_old && !install::embedded_engine_may_share(),
+            "in Classic and SuperClassic mode, --embedded can damage a database that a server opens meanwhile. \
+             Give the database as localhost/PORT:{}, or stop the server first",
+            self.address.path
+        );
         Ok(())
     }
 
@@ -161,12 +175,13 @@ impl Connection {
     pub fn add_to(&self, command: &mut Command) {
         command.env("ISC_USER", &self.credentials.user);
         command.envs(self.credentials.password.iter().map(|password| ("ISC_PASSWORD", password)));
-        command.envs(self.settings.iter().map(|settings| ("FIREBIRD", settings.path())));
         match &self.address.server {
             Some(server) if self.route.is_service() => {
                 command.arg("-se").arg(server.prefix("service_mgr")).arg(&self.address.path)
             }
-            Some(_) if self.name.contains("://") => command.arg(&self.name),
+            Some(_) if self.name.contains("://") && Address::parse(&self.name) == self.address => {
+                command.arg(&self.name)
+            }
             Some(server) => command.arg(server.prefix(&self.address.path)),
             None => command.arg(&self.address.path),
         };

@@ -1,9 +1,10 @@
 //! The user's own fio, sysbench or wrk command.
 
 use super::tool;
+use crate::firebird::fbk::Header;
 use crate::firebird::fdb;
 use crate::model::file_name;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -15,7 +16,7 @@ pub struct Foreign<'a> {
 }
 
 /// The passwords in a command, each with its word's position: in options, HTTP headers and URLs.
-pub fn secrets(words: &[String]) -> Vec<(usize, &str)> {
+fn secrets(words: &[String]) -> Vec<(usize, &str)> {
     let is_secret = |name: &str| {
         ["password", "passwd", "secret", "token", "key", "auth", "cookie"]
             .iter()
@@ -64,14 +65,8 @@ impl<'a> Foreign<'a> {
             ["fio", "sysbench", "wrk"].into_iter().find(|name| program.trim_end_matches(".exe") == *name);
         let name =
             name.context("only fio, sysbench and wrk can follow `--`; for a backup, give the database")?;
-        if let Some(database) = fio_targets(&texts[1..])
-            .into_iter()
-            .find(|file| name == "fio" && fdb::read(file).is_ok_and(|facts| facts.is_some()))
-        {
-            bail!(
-                "{} is a database, and even a fio read job can destroy its file. Use `gbakmeter probe`",
-                database.display()
-            );
+        if name == "fio" {
+            fio_targets(&texts[1..]).iter().try_for_each(|file| require_expendable(file))?;
         }
         Ok(Self { name, words, texts })
     }
@@ -88,7 +83,7 @@ impl<'a> Foreign<'a> {
 
     /// Whether it succeeded, and what it printed, without passwords.
     pub fn run(&self) -> Result<(bool, String)> {
-        let printed = tool::run(Command::new(&self.words[0]).args(&self.words[1..]), "")?;
+        let printed = tool::run(Command::new(&self.words[0]).args(&self.words[1..]), "", || Ok(()))?;
         let text = String::from_utf8_lossy(&printed.text);
         // A short password such as "1" also occurs among the figures, which must stay as they are.
         let mask_line = |line: &str| {
@@ -100,6 +95,22 @@ impl<'a> Foreign<'a> {
         };
         Ok((printed.succeeded, text.split_inclusive('\n').map(mask_line).collect()))
     }
+}
+
+/// Even a read job of fio's deletes a file that is shorter than it is told.
+fn require_expendable(file: &Path) -> Result<()> {
+    let shown = file.display();
+    let facts =
+        fdb::read(file).with_context(|| format!("{shown} could be a database, and fio could destroy it"))?;
+    ensure!(
+        facts.is_none() && !fdb::is_delta(file),
+        "{shown} is a database, and even a fio read job can destroy its file. Use `gbakmeter probe`"
+    );
+    ensure!(
+        Header::read(&mut std::fs::File::open(file)?)?.is_none(),
+        "{shown} is a backup, and even a fio read job can destroy its file. Use `gbakmeter probe`"
+    );
+    Ok(())
 }
 
 /// Every existing file that fio's arguments and job files could name.

@@ -2,14 +2,17 @@
 
 use super::attempt::Attempt;
 use super::connection::Connection;
-use super::destination::{Destination, Target};
+use super::destination::Destination;
+use super::fifo::{Fifo, Unreachable};
 use super::sampler::Subject;
-use super::{Progress, room};
+use super::target::Target;
+use super::{Progress, choice, room};
 use crate::firebird::command::GbakCommand;
+use crate::firebird::monitoring::Monitor;
 use crate::model::*;
 use crate::os;
 use crate::reference::METHOD;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -32,7 +35,7 @@ pub struct Measured {
 }
 
 /// Refuses extra switches that would make gbak do something other than this backup.
-pub fn check_switches(extra: &[String]) -> Result<()> {
+fn check_switches(extra: &[String]) -> Result<()> {
     let command = GbakCommand::parse(extra);
     ensure!(
         !command.is_restore(),
@@ -56,7 +59,15 @@ pub fn check_switches(extra: &[String]) -> Result<()> {
 }
 
 impl Job {
-    pub fn new(gbak: PathBuf, connection: Connection, extra: &[String], sample: Option<Duration>) -> Self {
+    /// `gbak` is the one that the user named, if any.
+    pub fn new(
+        gbak: Option<&Path>,
+        connection: Connection,
+        target: &Target,
+        extra: &[String],
+        sample: Option<Duration>,
+    ) -> Result<Self> {
+        check_switches(extra)?;
         // Since Firebird 3, a repeated switch is an error.
         let given = GbakCommand::parse(extra);
         let ours = [
@@ -66,14 +77,29 @@ impl Job {
         ];
         let ours = ours.iter().filter(|(_, is_given)| !is_given).map(|(switch, _)| (*switch).to_owned());
         let (facts, facts_note) = connection.facts();
-        Self {
-            switches: ours.chain(extra.iter().cloned()).collect(),
-            gbak,
-            connection,
-            facts,
-            facts_note,
-            sample,
+        let gbak = match gbak {
+            Some(path) => choice::given(path)?,
+            None => {
+                // A service makes the backup with the server's own code, whichever gbak asks for it.
+                let is_kept = !matches!(target, Target::Throwaway(_)) && !connection.route.is_service();
+                choice::find(facts.as_ref(), is_kept || connection.route == Route::Embedded)?
+            }
+        };
+        connection.require_exclusive_engine(&gbak)?;
+        let switches = ours.chain(extra.iter().cloned()).collect();
+        Ok(Self { switches, gbak, connection, facts, facts_note, sample })
+    }
+
+    /// A backup that the server writes itself may start only if we could cancel it.
+    pub(super) fn monitor_for_cancelling(&self) -> Result<Monitor> {
+        if let Some(note) = &self.facts_note {
+            bail!(
+                "gbakmeter cannot log in to the server ({}), so it could not stop a backup that the server writes. \
+                 Check the login, or leave out --service",
+                note.detail.as_deref().unwrap_or_default()
+            );
         }
+        self.connection.monitor().context("--service needs a server")
     }
 
     pub fn database_file(&self) -> Option<PathBuf> {
@@ -143,8 +169,23 @@ impl Job {
         self.sample.map(|time| elapsed.div_duration_f64(time)).or(by_amount.map(|share| share.0))
     }
 
+    fn attempt_with_each_pipe(
+        &self,
+        target: &Target,
+        statistics: bool,
+        progress: Progress<'_>,
+    ) -> Result<Measured> {
+        for place in Fifo::places(target.folder().unwrap_or(target.path())) {
+            match Attempt::run(self, target, statistics, &place, progress) {
+                Err(error) if error.is::<Unreachable>() => {}
+                result => return result,
+            }
+        }
+        Err(Unreachable.into())
+    }
+
     fn attempt(&self, target: &Target, statistics: bool, progress: Progress<'_>) -> Result<Measured> {
-        let mut measured = Attempt::run(self, target, statistics, progress)?;
+        let mut measured = self.attempt_with_each_pipe(target, statistics, progress)?;
         let (backup, switches) = (&mut measured.backup, GbakCommand::parse(&self.switches));
         backup.source = "run".to_owned();
         backup.database = Some(self.connection.name.clone());

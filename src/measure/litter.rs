@@ -1,54 +1,66 @@
 //! Temporary names that go away however we end, even by kill -9.
 
+use super::helper::Helper;
 use crate::os;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 const PREFIX: &str = ".gbakmeter-";
-/// The hidden command that runs `sweep`.
-pub const SWEEPER_COMMAND: &str = "sweep-litter";
+/// The name of the pipe in a litter folder that holds one.
+pub const PIPE_NAME: &str = "pipe";
+/// For a writer that had found the pipe just before its folder was renamed.
+const TIME_TO_OPEN: Duration = Duration::from_millis(20);
 
 /// A fresh name in a folder. Whatever has that name is removed when this is dropped, or, if we
 /// are killed first, by a second process that waits for just that.
 pub struct Litter {
     path: PathBuf,
-    sweeper: Option<Child>,
+    sweeper: Child,
+    is_kept: bool,
 }
 
 impl Litter {
     pub fn in_folder(folder: &Path) -> io::Result<Self> {
         let path = std::path::absolute(folder)?.join(format!("{PREFIX}{:032x}", fastrand::u128(..)));
-        let spawn = |program| {
-            let mut command = Command::new(program);
-            command
-                .arg(SWEEPER_COMMAND)
-                .arg(&path)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null());
-            os::spawn_detached(&mut command)
-        };
-        Ok(Self { sweeper: std::env::current_exe().and_then(spawn).ok(), path })
+        let mut command = Helper::Sweeper.command()?;
+        command.arg(&path).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Self { sweeper: os::spawn_detached(&mut command)?, path, is_kept: false })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// Lets the file stay.
+    pub fn keep(mut self) -> PathBuf {
+        self.is_kept = true;
+        self.path.clone()
+    }
 }
 
 impl Drop for Litter {
     fn drop(&mut self) {
-        remove(&self.path);
-        if let Some(sweeper) = &mut self.sweeper {
-            sweeper.kill().and_then(|()| sweeper.wait()).ok();
+        if !self.is_kept {
+            remove(&self.path);
         }
+        self.sweeper.kill().and_then(|()| self.sweeper.wait()).ok();
     }
 }
 
 fn remove(path: &Path) {
-    std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path)).ok();
+    if std::fs::remove_file(path).is_ok() {
+        return;
+    }
+    // A folder goes in one step: were it emptied first, a server could make a file where its pipe was.
+    let doomed = path.with_extension("gone");
+    std::fs::rename(path, &doomed).ok();
+    // A server that waits for the pipe's reader would wait for ever once the pipe has no name.
+    if let Ok(_reader) = os::open_fifo(&doomed.join(PIPE_NAME)) {
+        std::thread::sleep(TIME_TO_OPEN);
+    }
+    std::fs::remove_dir_all(doomed).ok();
 }
 
 /// Waits until our parent is gone, which closes standard input, and removes its litter.

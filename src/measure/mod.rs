@@ -1,18 +1,24 @@
 //! Records from the live machine: run, watch and probe.
 
 mod attempt;
+pub mod choice;
 pub mod conditions;
 pub mod connection;
-pub mod destination;
+mod destination;
+mod fifo;
 pub mod foreign;
+pub mod helper;
 pub mod job;
 pub mod litter;
+mod minder;
+mod owner;
 pub mod probe;
 mod relay;
 mod room;
 mod sampler;
 mod supervise;
 mod tally;
+pub mod target;
 mod tool;
 pub mod watch;
 pub mod wrap;

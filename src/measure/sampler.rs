@@ -188,7 +188,7 @@ impl Sampler {
 
     /// Given a plain path, gbak silently goes through a server that already has the file open.
     fn survey(&mut self, client: u32) {
-        let holders = self.subject.database.as_deref().map(os::lock_holders).unwrap_or_default();
+        let holders = self.subject.database.as_deref().and_then(os::lock_holders).unwrap_or_default();
         if self.route == Some(Route::Embedded) && !holders.is_empty() && !holders.contains(&client) {
             (self.route, self.engine_read) = (Some(Route::LocalServer), Counter(None));
         }

@@ -1,9 +1,8 @@
 //! A child process whose end is timed exactly, and that does not outlive its supervisor.
 
-use crate::firebird::output::Line;
 use crate::firebird::transcript::Transcript;
 use crate::os;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
 use std::process::{Child, ExitStatus};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::JoinHandle;
@@ -11,12 +10,14 @@ use std::time::{Duration, Instant};
 
 /// gbak with the embedded engine carries on after about half of all SIGTERMs, so it is not given long.
 const LAST_WORDS: Duration = Duration::from_millis(500);
+const TIME_TO_CANCEL: Duration = Duration::from_secs(2);
 const LONGEST_RAW_OUTPUT: usize = 4 << 20;
 
 pub struct Supervised {
     pub child: Child,
     exit: mpsc::Receiver<Instant>,
     ended: Option<Instant>,
+    is_a_minder: bool,
 }
 
 impl Supervised {
@@ -26,7 +27,14 @@ impl Supervised {
             os::wait_for_exit(id);
             sender.send(Instant::now())
         });
-        Self { child, exit, ended: None }
+        Self { child, exit, ended: None, is_a_minder: false }
+    }
+
+    /// A minder is never killed: it may have to cancel its backup after we are gone.
+    pub fn minder(child: Child) -> Self {
+        let mut minder = Self::new(child);
+        minder.is_a_minder = true;
+        minder
     }
 
     /// When it ended, if it does so within `patience`.
@@ -35,14 +43,25 @@ impl Supervised {
         self.ended
     }
 
-    /// Asks it to stop, and then makes it.
-    pub fn stop(&mut self) {
-        if self.wait(Duration::ZERO).is_none() {
+    /// Asks it to stop.
+    pub fn hint(&mut self) {
+        if self.is_a_minder {
+            self.child.stdin = None;
+        } else if self.wait(Duration::ZERO).is_none() {
             os::terminate(&mut self.child);
-            if self.wait(LAST_WORDS).is_none() {
-                self.child.kill().ok();
-            }
         }
+    }
+
+    /// Asks it to stop, and then makes it. Returns false if a minder is still at work.
+    pub fn stop(&mut self) -> bool {
+        self.hint();
+        if self.is_a_minder {
+            return self.wait(TIME_TO_CANCEL).is_some();
+        }
+        if self.wait(LAST_WORDS).is_none() {
+            self.child.kill().ok();
+        }
+        true
     }
 
     pub fn status(&mut self) -> io::Result<ExitStatus> {
@@ -54,8 +73,12 @@ impl Supervised {
 
 impl Drop for Supervised {
     fn drop(&mut self) {
-        self.stop();
-        self.child.wait().ok();
+        if self.is_a_minder {
+            self.hint();
+        } else {
+            self.stop();
+            self.child.wait().ok();
+        }
     }
 }
 
@@ -73,17 +96,13 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// Everything read is passed on to `echo`.
-    pub fn listen(&mut self, stream: impl Read + Send + 'static, mut echo: impl Write + Send + 'static) {
+    pub fn listen(&mut self, stream: impl Read + Send + 'static) {
         let (heard, began) = (self.heard.clone(), Instant::now());
         self.readers.push(std::thread::spawn(move || {
             let (mut stream, mut raw) = (BufReader::new(stream), Vec::new());
             while stream.read_until(b'\n', &mut raw).is_ok_and(|length| length > 0) {
-                echo.write_all(&raw).ok();
                 let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
-                if let Some(line) = Line::parse(&crate::firebird::text(&raw)) {
-                    heard.transcript.push(&line, Some(began.elapsed().into()));
-                }
+                heard.transcript.push_text(&crate::firebird::text(&raw), Some(began.elapsed().into()));
                 if heard.raw.len() < LONGEST_RAW_OUTPUT {
                     heard.raw.extend_from_slice(&raw);
                 }

@@ -13,7 +13,8 @@ pub struct Printed {
     pub text: Vec<u8>,
 }
 
-pub fn run(command: &mut Command, input: &str) -> Result<Printed> {
+/// It is stopped as soon as `may_go_on` fails.
+pub fn run(command: &mut Command, input: &str, mut may_go_on: impl FnMut() -> Result<()>) -> Result<Printed> {
     let child =
         os::spawn_isolated(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
     let mut tool =
@@ -29,8 +30,9 @@ pub fn run(command: &mut Command, input: &str) -> Result<Printed> {
     });
     // A tool that exits without reading says why on its own output.
     tool.child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
-    while tool.wait(Duration::from_millis(100)).is_none() {
+    while tool.wait(Duration::from_millis(20)).is_none() {
         super::check_interrupt()?;
+        may_go_on().inspect_err(|_| drop(tool.child.kill()))?;
     }
     let succeeded = tool.status()?.success();
     Ok(Printed {

@@ -67,7 +67,7 @@ impl Writer {
 
     pub fn subject(&self, backup: Option<PathBuf>) -> Subject {
         let port = self.command.address().and_then(|address| address.server?.port_number());
-        let port = port.or_else(|| Some(install::configured_port()));
+        let port = port.or_else(install::implied_port);
         Subject {
             route: self.route(),
             mode: self.command.mode(),

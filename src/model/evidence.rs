@@ -59,6 +59,15 @@ impl Volume {
                 .is_some_and(|device| device.starts_with("zram") || device.starts_with("ram"))
     }
 
+    /// Whether another machine can have its files open.
+    pub fn is_networked(&self) -> bool {
+        const FAMILIES: [&str; 12] = [
+            "nfs", "cifs", "smb", "network", "ceph", "fuse.", "9p", "virtiofs", "vboxsf", "ocfs2", "gfs2",
+            "lustre",
+        ];
+        FAMILIES.iter().any(|family| self.filesystem.starts_with(family))
+    }
+
     pub fn shares_disk_with(&self, other: &Self) -> bool {
         self.disks.iter().any(|disk| other.disks.contains(disk))
     }

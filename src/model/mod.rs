@@ -1,5 +1,6 @@
 //! Units and records: plain data, shared by every other layer.
 
+mod answer;
 mod backup;
 mod comparison;
 mod evidence;
@@ -10,6 +11,7 @@ mod probe;
 mod report;
 mod units;
 
+pub use answer::*;
 pub use backup::*;
 pub use comparison::*;
 pub use evidence::*;

@@ -36,6 +36,7 @@ named_enum! {
         Joined = "joined",
         Relayed = "relayed",
         Renamed = "renamed",
+        Displaced = "displaced",
         NoFacts = "no_facts",
         Paced = "paced",
         NotDirect = "not_direct",
@@ -44,6 +45,7 @@ named_enum! {
         FailedRun = "failed_run",
         Preflight = "preflight",
         Skipped = "skipped",
+        DamagedLatest = "damaged_latest",
         Unreadable = "unreadable",
         Unlike = "unlike",
     }

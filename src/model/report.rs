@@ -74,6 +74,10 @@ impl Report {
             && self.comparisons.is_empty()
     }
 
+    pub fn has_note(&self, code: Code) -> bool {
+        self.notes.iter().any(|note| note.code == code)
+    }
+
     /// Takes over another report's measurements.
     pub fn absorb(&mut self, other: Self) {
         // A long history is moved, not copied.

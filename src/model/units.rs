@@ -118,7 +118,7 @@ impl fmt::Display for Share {
 
 impl fmt::Display for Percent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:+.1}%", self.0)
+        if self.0.is_nan() { f.write_str("-") } else { write!(f, "{:+.1}%", self.0) }
     }
 }
 

@@ -13,17 +13,43 @@ pub use windows::*;
 
 use crate::model::Bytes;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime};
 
 /// Direct I/O needs buffers, offsets and lengths that are multiples of the sector size.
 pub const ALIGNMENT: usize = 4096;
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Whether the user has asked us to stop since `catch_interrupts`.
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// How long a clean-up may take after Ctrl-C. Whatever blocks it for longer is left to the sweepers.
+const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(3);
+
+/// Notes a request to stop, and ends the program if it does not do so by itself.
+fn insist_on_stopping() -> ! {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+    std::thread::sleep(TIME_TO_CLEAN_UP);
+    // Standard error may be the very thing that blocks.
+    std::thread::Builder::new().spawn(|| eprintln!("gbakmeter: interrupted")).ok();
+    std::thread::sleep(Duration::from_millis(100));
+    std::process::exit(2)
+}
+
+/// One of our standard streams.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Standard {
+    Input,
+    Output,
+    Error,
+}
+
+/// A file with no name, which a child writes without ever waiting for whoever reads it.
+pub struct Spool {
+    pub writer: std::fs::File,
+    pub reader: std::fs::File,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -79,6 +105,8 @@ pub struct Thread {
 #[derive(Debug, Clone)]
 pub struct Process {
     pub id: u32,
+    pub parent: u32,
+    pub name: String,
     /// Empty where the system does not show them.
     pub arguments: Vec<String>,
     pub started: Option<SystemTime>,

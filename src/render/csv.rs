@@ -17,7 +17,7 @@ fn shown(value: Option<impl ToString>) -> String {
 }
 
 fn rounded(value: Option<f64>) -> String {
-    shown(value.map(|value| (value * 1e6).round() / 1e6))
+    shown(value.filter(|value| value.is_finite()).map(|value| (value * 1e6).round() / 1e6))
 }
 
 const BACKUP: Columns<Backup> = &[
@@ -78,6 +78,18 @@ fn add_headings<T>(headings: &mut Vec<&'static str>, columns: Columns<T>, is_pre
     let new: Vec<&str> =
         columns.iter().map(|(name, _)| *name).filter(|name| is_present && !headings.contains(name)).collect();
     headings.extend(new);
+}
+
+/// Whether a line is the first of a CSV report: the main columns of one kind of record, and none but ours.
+pub fn is_heading(line: &str) -> bool {
+    fn names<T>(columns: Columns<T>) -> Vec<&'static str> {
+        columns.iter().map(|(name, _)| *name).collect()
+    }
+    let kinds = [names(BACKUP), names(PROBE), names(READING), names(COMPARISON)];
+    let Some(rest) = line.strip_prefix("record,") else { return false };
+    let headings: Vec<&str> = rest.split(',').collect();
+    kinds.iter().any(|kind| headings.starts_with(&kind[..4]))
+        && headings.iter().all(|heading| kinds.iter().any(|kind| kind.contains(heading)))
 }
 
 fn write_rows<T>(

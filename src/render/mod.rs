@@ -8,9 +8,11 @@ mod influx;
 mod markdown;
 pub mod nagios;
 mod prometheus;
+mod recognize;
 mod text;
 
 pub use anonymize::anonymize;
+pub use recognize::{is_report, signature};
 
 use crate::model::Report;
 use crate::verdict::Limits;
@@ -56,17 +58,9 @@ pub fn render(report: &Report, format: Format, limits: Limits, out: &mut impl Wr
         Format::Markdown => markdown::write(report, out),
         Format::Html => writeln!(out, "{}", html::page(report).0),
         Format::Nagios => writeln!(out, "{}", nagios::status(report, limits).1),
-        Format::Prometheus => prometheus::write(report, out),
+        Format::Prometheus => prometheus::write(report, limits.now, out),
         Format::Influx => influx::write(report, out),
     }
-}
-
-/// Whether a file with this beginning and end is a report of ours, in any format.
-pub fn is_report(head: &str, tail: &str) -> bool {
-    let openings =
-        ["{\n  \"format\":", "record,", html::OPENING, nagios::OPENING, "# HELP gbakmeter_", "gbakmeter_"];
-    openings.iter().any(|opening| head.starts_with(opening))
-        || [text::NEXT, markdown::NEXT].iter().any(|next| tail.contains(&format!("\n\n{next}")))
 }
 
 /// Text that cannot move the cursor, break a line or reverse what follows it.

@@ -7,6 +7,7 @@ use crate::verdict::{Gate, Limits, headline, is_concerning};
 
 pub const OPENING: &str = "GBAKMETER ";
 const MOST_NAMED: usize = 3;
+const LONGEST_REASON: usize = 200;
 
 /// In rising order of severity, which is not the order of the codes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +63,9 @@ fn of_backup(history: &History, backup: &Backup, limits: Limits) -> (State, Stri
             (State::Critical, format!("STALE, {} old, ", limits.age_of(backup).unwrap_or_default()))
         }
     };
-    (speed.max(age), format!("{}: {remark}{}", history.label, headline(backup)))
+    let reason = backup.error.as_ref().filter(|_| !backup.status.finished());
+    let reason = reason.map(|error| format!(" ({})", error.chars().take(LONGEST_REASON).collect::<String>()));
+    (speed.max(age), format!("{}: {remark}{}{}", history.label, headline(backup), reason.unwrap_or_default()))
 }
 
 pub fn status(report: &Report, limits: Limits) -> (State, String) {
@@ -85,7 +88,7 @@ pub fn status(report: &Report, limits: Limits) -> (State, String) {
         report
             .notes
             .iter()
-            .find(|note| note.code == Code::Unreadable)
+            .find(|note| matches!(note.code, Code::Unreadable | Code::DamagedLatest))
             .map(|note| (State::Warning, note.to_string())),
     );
     findings.sort_by_key(|(state, _)| std::cmp::Reverse(*state));

@@ -18,7 +18,7 @@ impl Gauges {
         };
         let labels: Vec<String> = labels.iter().filter(|(_, value)| !value.is_empty()).map(pair).collect();
         let labels = if labels.is_empty() { String::new() } else { format!("{{{}}}", labels.join(",")) };
-        if let Some(value) = value {
+        if let Some(value) = value.filter(|value| value.is_finite()) {
             self.0.entry(name).or_insert((help, BTreeMap::new())).1.insert(labels, value);
         }
     }
@@ -28,10 +28,10 @@ fn unix_time(moment: Moment) -> f64 {
     moment.unix_time() as f64
 }
 
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+pub fn write(report: &Report, now: i64, out: &mut impl Write) -> io::Result<()> {
     let mut gauges = Gauges::default();
     let unreadable = report.notes.iter().filter(|note| note.code == Code::Unreadable).count();
-    gauges.set("report_timestamp_seconds", "When the report was made.", &[], report.created.map(unix_time));
+    gauges.set("report_timestamp_seconds", "When the report was made.", &[], Some(now as f64));
     gauges.set("backups_found", "Backups in the input.", &[], Some(report.backups.len() as f64));
     gauges.set("unreadable_inputs", "Inputs that could not be read.", &[], Some(unreadable as f64));
     add_backups(&mut gauges, report);

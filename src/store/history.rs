@@ -1,20 +1,26 @@
 //! `--record`: a file that gains one report a line.
 
-use super::saved::RECORD_OPENING;
+use super::saved::{self, RECORD_OPENING};
 use crate::model::Report;
 use anyhow::{Result, ensure};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+/// Enough to get past a damaged beginning.
+const LOOK: u64 = 1 << 20;
+
 /// Fails if a file exists and is something other than a history.
 pub fn check(path: &Path) -> Result<()> {
-    let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else { return Ok(()) };
+    if !path.is_file() {
+        return Ok(());
+    }
     let mut head = Vec::new();
-    file.take(RECORD_OPENING.len() as u64).read_to_end(&mut head)?;
-    // The first record may have been cut short, and a second appended after it.
-    let first = head.windows(2).position(|pair| pair == b"\n{").map_or(&head[..], |end| &head[..end]);
-    let is_history = RECORD_OPENING.as_bytes().starts_with(first);
+    File::open(path)?.take(LOOK).read_to_end(&mut head)?;
+    // A crash during the very first write leaves a few letters of it, or zeros.
+    let letters: Vec<u8> = head.iter().copied().filter(|&byte| byte != 0).collect();
+    let is_stub = head.len() < LOOK as usize && RECORD_OPENING.as_bytes().starts_with(letters.trim_ascii());
+    let is_history = is_stub || (saved::has_a_record(&head) && saved::is_saved_report(&head));
     ensure!(is_history, "it is not a gbakmeter history; choose another file");
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Before against after, metric by metric.
 
-use super::metrics::{Series, series_of};
+use super::history::identity;
+use super::metrics::{BACKUP_METRIC, Series, series_of};
 use super::stats::{mean, t_95, variance};
 use crate::model::*;
 use crate::reference::METHOD;
@@ -34,30 +35,46 @@ pub fn compare(
     let crowding = crowding(before, after);
     let (before, after) = (series_of(before), series_of(after));
     let earlier: Vec<Vec<Series>> = earlier.iter().map(series_of).collect();
-    let lone =
-        |all: &[Series], metric: &str| all.iter().filter(|series| series.metric == metric).count() == 1;
+    let (pairs, has_several_databases) =
+        (pairs(&before, &after), [&before, &after].iter().any(|side| databases(side).count() > 1));
+    let nothing = Series::new(BACKUP_METRIC, true);
+    let mut gating_metrics = BTreeSet::new();
     let mut comparisons = Vec::new();
-    for old in &before {
-        let both_lone = lone(&before, &old.metric) && lone(&after, &old.metric);
-        let matches = |new: &&Series| new.metric == old.metric && (both_lone || same_database(old, new));
-        let Some(new) = after.iter().find(matches) else { continue };
-        let same = |series: &&Series| series.metric == old.metric && unlike(old, series).is_none();
+    for (old, new) in pairs {
+        let named = new.or(old).unwrap_or(&nothing);
+        let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
+        let is_failing = new.failed.0 >= old.failed.0 + MORE_FAILURES.0 || new.latest_failed;
+        let has_stopped = new.values.is_empty() && !old.values.is_empty() && old.is_current;
+        let has_both = !old.values.is_empty() && !new.values.is_empty();
+        if !has_both && !is_failing && !has_stopped {
+            continue;
+        }
+        let same = |series: &&Series| {
+            series.metric == old.metric && !series.values.is_empty() && unlike(old, series).is_none()
+        };
         let days: Vec<&[f64]> = earlier
             .iter()
             .filter_map(|all| all.iter().find(same))
             .chain([old])
             .map(|s| &s.values[..])
             .collect();
-        let primaries = comparisons.iter().filter(|other: &&Comparison| other.primary).count();
+        // However many databases there are, their speed is one metric, and each of them counts.
+        if named.can_gate && gating_metrics.len() < MOST_PRIMARY_METRICS {
+            gating_metrics.insert(&named.metric);
+        }
         let mut comparison = Comparison {
-            metric: old.metric.clone(),
-            database: new.database.clone().filter(|_| !both_lone),
-            primary: old.can_gate && primaries < MOST_PRIMARY_METRICS,
+            metric: named.metric.clone(),
+            database: named.label.clone().filter(|_| has_several_databases),
+            primary: gating_metrics.contains(&named.metric),
             before_runs: old.values.clone(),
             after_runs: new.values.clone(),
             day_noise: day_noise(&days),
-            unlike: unlike(old, new).or(crowding.clone()),
-            failing: Some(new.failed).filter(|failed| failed.0 >= old.failed.0 + MORE_FAILURES.0),
+            unlike: if has_stopped && !is_failing {
+                Some("no backup with a speed after the change".to_owned())
+            } else {
+                unlike(old, new).or(crowding.clone())
+            },
+            failing: is_failing.then_some(new.failed),
             ..Comparison::default()
         };
         comparison.tolerance =
@@ -65,6 +82,51 @@ pub fn compare(
         comparisons.push(comparison);
     }
     comparisons
+}
+
+fn databases(side: &[Series]) -> impl Iterator<Item = &Series> {
+    side.iter().filter(|series| series.metric == BACKUP_METRIC)
+}
+
+/// Each series with its like on the other side. A database that is on one side only is paired with nothing.
+fn pairs<'a>(before: &'a [Series], after: &'a [Series]) -> Vec<(Option<&'a Series>, Option<&'a Series>)> {
+    let (mut olds, mut news): (Vec<&Series>, Vec<&Series>) =
+        (databases(before).collect(), databases(after).collect());
+    let mut pairs = Vec::new();
+    if let ([old], [new]) = (&olds[..], &news[..]) {
+        pairs.push((Some(*old), Some(*new)));
+    } else if !olds.is_empty() && !news.is_empty() {
+        // The surest likeness first: a database may have moved to another host or folder with the change.
+        let names: [fn(&Series) -> Option<String>; 3] = [
+            |series| {
+                Some(format!(
+                    "{:?} {:?} {:?}",
+                    series.database.as_deref().map(identity),
+                    series.host,
+                    series.label
+                ))
+            },
+            |series| series.database.as_deref().map(identity),
+            |series| series.database.as_deref().map(|name| file_name(name).to_lowercase()),
+        ];
+        for name in names {
+            let mut unpaired: Vec<(Option<String>, &Series)> =
+                news.iter().map(|&new| (name(new), new)).collect();
+            olds.retain(|&old| {
+                let wanted = name(old);
+                let position = unpaired.iter().position(|(name, _)| name.is_some() && *name == wanted);
+                pairs.extend(position.map(|position| (Some(old), Some(unpaired.remove(position).1))));
+                position.is_none()
+            });
+            news = unpaired.into_iter().map(|(_, new)| new).collect();
+        }
+        pairs.extend(olds.into_iter().map(|old| (Some(old), None)));
+        pairs.extend(news.into_iter().map(|new| (None, Some(new))));
+    }
+    for old in before.iter().filter(|old| old.metric != BACKUP_METRIC) {
+        pairs.extend(after.iter().find(|new| new.metric == old.metric).map(|new| (Some(old), Some(new))));
+    }
+    pairs
 }
 
 /// A machine that was busy on one side only measures its other work.
@@ -81,7 +143,7 @@ fn same_database(old: &Series, new: &Series) -> bool {
     old.database
         .as_ref()
         .zip(new.database.as_ref())
-        .is_none_or(|(old, new)| old.to_lowercase() == new.to_lowercase())
+        .is_none_or(|(old, new)| file_name(old).to_lowercase() == file_name(new).to_lowercase())
 }
 
 fn unlike(old: &Series, new: &Series) -> Option<String> {
@@ -135,6 +197,13 @@ fn half_width(sides: [Side; 2], day_variance: f64) -> Option<f64> {
 }
 
 pub fn judge(comparison: &mut Comparison) {
+    if comparison.before_runs.is_empty() || comparison.after_runs.is_empty() {
+        let [before, after] = [&comparison.before_runs, &comparison.after_runs].map(|runs| mean(runs));
+        (comparison.before, comparison.after, comparison.percent) = (before, after, Percent(f64::NAN));
+        comparison.verdict =
+            if comparison.failing.is_some() { Outcome::Worse } else { Outcome::Inconclusive };
+        return;
+    }
     let (before, after) = (mean(&comparison.before_runs), mean(&comparison.after_runs));
     (comparison.before, comparison.after, comparison.percent) =
         (before, after, Percent::change(before, after));

@@ -155,7 +155,15 @@ fn of_comparisons(report: &Report) -> Conclusion {
     let primaries = || report.comparisons.iter().filter(|comparison| comparison.primary);
     let deciding = primaries().filter(|comparison| comparison.verdict == outcome);
     let deciding = deciding.max_by(|a, b| a.percent.0.abs().total_cmp(&b.percent.0.abs()));
-    let change = deciding.map(|c| format!(": {} {}", c.label(), c.percent)).unwrap_or_default();
+    let change = deciding
+        .map(|c| {
+            if c.percent.0.is_nan() || c.failing.is_some() {
+                format!(": {}", c.label().trim_end_matches(" MB/s"))
+            } else {
+                format!(": {} {}", c.label(), c.percent)
+            }
+        })
+        .unwrap_or_default();
     let unlike = primaries().find_map(|comparison| comparison.unlike.as_ref());
     let suspect = report
         .differences

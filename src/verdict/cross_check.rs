@@ -72,6 +72,8 @@ fn of_probes(probes: &[&Probe]) -> Option<CrossCheck> {
     let is_fast = |probe: Option<&Probe>| probe.is_some_and(|probe| !is_concerning(probe.mb_per_s));
     let is_slow = |probe: Option<&Probe>| probe.is_some_and(|probe| is_concerning(probe.mb_per_s));
     let cached = probes.iter().any(|probe| probe.notes.iter().any(|note| note.code == Code::NotDirect));
+    // A paced test can show that a disk is slow, but not that it has no cap.
+    let paced = probes.iter().any(|probe| probe.notes.iter().any(|note| note.code == Code::Paced));
 
     let (disk, weakest, culprit) = match (is_slow(sequential), is_slow(write)) {
         (true, true) => (DiskVerdict::Slow, Limit::Disk, sequential),
@@ -80,8 +82,13 @@ fn of_probes(probes: &[&Probe]) -> Option<CrossCheck> {
         _ if latency >= Some(METHOD.rules.suspect_latency_us) => {
             (DiskVerdict::Suspect, Limit::DatabaseDisk, random)
         }
-        _ if cached || latency.is_none() => (DiskVerdict::Unproven, Limit::Unknown, None),
-        _ if is_fast(random) && is_fast(write) && random.is_some_and(|probe| probe.on_database_file) => {
+        // Fast reads say nothing about the backup disk.
+        _ if cached || latency.is_none() || write.is_none() => (DiskVerdict::Unproven, Limit::Unknown, None),
+        _ if is_fast(random)
+            && is_fast(write)
+            && !paced
+            && random.is_some_and(|probe| probe.on_database_file) =>
+        {
             (DiskVerdict::Ok, Limit::Unknown, None)
         }
         _ => (DiskVerdict::LikelyOk, Limit::Unknown, None),

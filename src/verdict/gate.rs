@@ -1,6 +1,9 @@
 //! Whether a pipeline may go on.
 
-use crate::model::{Backup, Outcome, Report, Seconds, Speed};
+use crate::model::{Backup, Code, Outcome, Report, Seconds, Speed};
+
+/// In seconds; also more than any two time zones differ by.
+const DAY: i64 = 86_400;
 
 /// In rising order of severity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,13 +26,17 @@ impl Limits {
     pub fn age_of(self, backup: &Backup) -> Option<Seconds> {
         let started = backup.started?;
         // A bare date may mean the end of that day.
-        let latest = started.unix_time() + if started.has_time() { 0 } else { 86_400 };
+        let latest = started.unix_time() + if started.has_time() { 0 } else { DAY };
         Some(Seconds((self.now - latest).max(0) as f64))
     }
 
     pub fn freshness(self, backup: &Backup) -> Gate {
         match (self.max_age, self.age_of(backup)) {
             (Some(_), None) => Gate::Undecided,
+            // A wrong clock or a misread date would pass for fresh until that day comes.
+            (Some(_), _) if backup.started.is_some_and(|started| started.unix_time() > self.now + DAY) => {
+                Gate::Undecided
+            }
             (Some(oldest), Some(age)) if age > oldest => Gate::Failed,
             _ => Gate::Passed,
         }
@@ -59,12 +66,14 @@ impl Limits {
             let highest = report.cross_check.as_ref()?.highest_mb_per_s?;
             Some(if highest < self.floor? { Gate::Failed } else { Gate::Passed })
         };
+        let of_input = if report.has_note(Code::DamagedLatest) { Gate::Undecided } else { Gate::Passed };
         report
             .latest_backups()
             .map(|(_, backup)| judge(backup))
             .max()
             .or_else(of_probes)
             .unwrap_or(Gate::Undecided)
+            .max(of_input)
     }
 }
 

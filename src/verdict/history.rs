@@ -34,7 +34,7 @@ pub fn histories(backups: &[Backup]) -> Vec<History> {
 }
 
 /// One spelling for a database however a source names it.
-fn identity(database: &str) -> String {
+pub fn identity(database: &str) -> String {
     let lower = database.to_lowercase();
     let local = ["localhost", "127.0.0.1", "inet://localhost"].iter().find_map(|host| {
         let rest = lower.strip_prefix(host)?;
@@ -65,9 +65,11 @@ fn groups(backups: &[Backup]) -> Vec<Vec<usize>> {
             .and_then(|full| full.iter().next().copied())
             .unwrap_or(own)
     };
+    let adopted = adoptions(backups);
     let mut positions = HashMap::new();
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (row, backup) in backups.iter().enumerate() {
+    for row in 0..backups.len() {
+        let backup = &backups[adopted.get(&row).copied().unwrap_or(row)];
         let host = backup.host.as_deref().filter(|_| several_hosts);
         let key = (backup.database.as_deref().map(resolve), backup.tool, host);
         let position = *positions.entry(key).or_insert(groups.len());
@@ -77,13 +79,41 @@ fn groups(backups: &[Backup]) -> Vec<Vec<usize>> {
     adopt_nameless(backups, groups)
 }
 
-/// A backup that fails to attach never prints its database's name. It belongs to the only
-/// database that there is, if there is only one.
+fn input_of(backup: &Backup) -> Option<&str> {
+    let (input, line) = backup.source.rsplit_once(':')?;
+    line.parse::<usize>().ok().map(|_| input)
+}
+
+/// A backup that fails to attach never prints its database's name. In a log that names only one
+/// database, it is that one's. Returns each such row with a row that has the name.
+fn adoptions(backups: &[Backup]) -> HashMap<usize, usize> {
+    if backups.iter().all(|backup| backup.database.is_some()) {
+        return HashMap::new();
+    }
+    // None once an input has named a second database.
+    let mut named_in: HashMap<(&str, Tool), Option<usize>> = HashMap::new();
+    for (row, backup) in backups.iter().enumerate().filter(|(_, backup)| backup.database.is_some()) {
+        let Some(input) = input_of(backup) else { continue };
+        let only = named_in.entry((input, backup.tool)).or_insert(Some(row));
+        *only = only.filter(|&first| backups[first].database == backup.database);
+    }
+    let nameless = backups.iter().enumerate().filter(|(_, backup)| backup.database.is_none());
+    nameless
+        .filter_map(|(row, backup)| Some((row, (*named_in.get(&(input_of(backup)?, backup.tool))?)?)))
+        .collect()
+}
+
+/// With a log for each night, a nameless backup belongs to the only database that there is. But one
+/// that failed on a night when that database had its own backup is another's, and must not be hidden.
 fn adopt_nameless(backups: &[Backup], mut groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
-    let nameless = groups.iter().position(|rows| backups[rows[0]].database.is_none());
-    if let (Some(nameless), 2) = (nameless, groups.len())
-        && backups[groups[0][0]].tool == backups[groups[1][0]].tool
-    {
+    let is_nameless = |rows: &Vec<usize>| rows.iter().all(|&row| backups[row].database.is_none());
+    let (Some(nameless), 2) = (groups.iter().position(is_nameless), groups.len()) else { return groups };
+    let night = |&row: &usize| backups[row].started.map(Moment::date);
+    let own_nights: HashSet<NaiveDate> = groups[1 - nameless].iter().filter_map(night).collect();
+    let is_anothers = |row: &usize| {
+        !backups[*row].status.finished() && night(row).is_some_and(|night| own_nights.contains(&night))
+    };
+    if backups[groups[0][0]].tool == backups[groups[1][0]].tool && !groups[nameless].iter().any(is_anothers) {
         let rows = groups.remove(nameless);
         groups[0].extend(rows);
         groups[0].sort_unstable();
@@ -158,7 +188,7 @@ fn summarize(backups: &[Backup], mut rows: Vec<usize>) -> History {
         latest: rows
             .iter()
             .copied()
-            .rfind(|&row| backups[row].trial != Some(Trial::Stream))
+            .rfind(|&row| backups[row].trial != Some(Trial::Stream) || !backups[row].status.finished())
             .unwrap_or(rows[0]),
         median_mb_per_s: median(speeds.iter().map(|speed| speed.0)).map(Speed),
         min_mb_per_s: speeds.iter().map(|speed| speed.0).reduce(f64::min).map(Speed),

@@ -11,57 +11,91 @@ pub struct Series {
     pub metric: String,
     /// Set for backups.
     pub database: Option<String>,
+    pub host: Option<String>,
+    /// The name to show, where several databases are compared.
+    pub label: Option<String>,
     /// Whether it may decide a comparison.
     pub can_gate: bool,
     pub values: Vec<f64>,
     /// The share of runs that failed, and so have no value.
     pub failed: Share,
+    pub latest_failed: bool,
+    /// Whether the database was still being backed up towards the report's end.
+    pub is_current: bool,
     /// What must be equal for two series to be the same measurement: a subject, and its values.
     pub likeness: Vec<(&'static str, BTreeSet<String>)>,
 }
 
-const BACKUP_METRIC: &str = "backup_mb_per_s";
+pub const BACKUP_METRIC: &str = "backup_mb_per_s";
 /// Metrics of other tools that may decide a comparison. wrk's latencies include its own noise.
 const GATING: [&str; 5] =
     ["requests_per_s", "events_per_s", "memory_mb_per_s", "transactions_per_s", "oltp_p95_latency_ms"];
 
-pub fn series_of(report: &Report) -> Vec<Series> {
-    let mut all: Vec<Series> = Vec::new();
-    let mut add = |metric: &str,
-                   database: Option<&str>,
-                   can_gate,
-                   value: Option<f64>,
-                   likeness: &[(&'static str, Option<String>)]| {
-        let Some(value) = value.filter(|value| *value > 0.0 && value.is_finite()) else { return };
-        let known =
-            all.iter().rposition(|series| series.metric == metric && series.database.as_deref() == database);
-        let position = known.unwrap_or_else(|| {
-            let likeness = likeness.iter().map(|(subject, _)| (*subject, BTreeSet::new())).collect();
-            let database = database.map(str::to_owned);
-            all.push(Series {
-                metric: metric.to_owned(),
-                database,
-                can_gate,
-                values: Vec::new(),
-                failed: Share(0.0),
-                likeness,
-            });
-            all.len() - 1
-        });
-        all[position].values.push(value);
-        for ((_, seen), (_, now)) in all[position].likeness.iter_mut().zip(likeness) {
-            seen.extend(now.clone());
-        }
-    };
+/// A database whose latest backup is this much older than the report's may have been retired.
+const RETIRED_AFTER_DAYS: i64 = 8;
 
-    for history in &report.databases {
-        for backup in history.rows.iter().map(|&row| &report.backups[row]) {
-            if backup.band.is_some() && !matches!(backup.trial, Some(Trial::WarmUp | Trial::Stream)) {
-                let (speed, database) = (backup.mb_per_s.map(|speed| speed.0), history.database.as_deref());
-                add(BACKUP_METRIC, database.map(file_name), true, speed, &backup_likeness(backup));
-            }
+/// Every database has one, even with no speed to its name: its failures count too.
+fn of_database(report: &Report, history: &History, last_night: Option<chrono::NaiveDate>) -> Series {
+    let latest = &report.backups[history.latest];
+    let age = last_night.zip(latest.started).map(|(last, own)| (last - own.date()).num_days());
+    let mut series = Series {
+        database: history.database.clone(),
+        host: latest.host.clone(),
+        label: Some(history.label.clone()),
+        failed: Share(history.failed as f64 / history.backups as f64),
+        latest_failed: !latest.status.finished() && !history.is_past,
+        is_current: age.is_none_or(|days| days < RETIRED_AFTER_DAYS),
+        ..Series::new(BACKUP_METRIC, true)
+    };
+    for backup in history.rows.iter().map(|&row| &report.backups[row]) {
+        if backup.band.is_some() && !matches!(backup.trial, Some(Trial::WarmUp | Trial::Stream)) {
+            series.add(backup.mb_per_s.unwrap_or_default().0, &backup_likeness(backup));
         }
     }
+    series
+}
+
+impl Series {
+    pub fn new(metric: &str, can_gate: bool) -> Self {
+        Self {
+            metric: metric.to_owned(),
+            database: None,
+            host: None,
+            label: None,
+            can_gate,
+            values: Vec::new(),
+            failed: Share(0.0),
+            latest_failed: false,
+            is_current: true,
+            likeness: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, value: f64, likeness: &[(&'static str, Option<String>)]) {
+        if self.values.is_empty() {
+            self.likeness = likeness.iter().map(|(subject, _)| (*subject, BTreeSet::new())).collect();
+        }
+        self.values.push(value);
+        for ((_, seen), (_, now)) in self.likeness.iter_mut().zip(likeness) {
+            seen.extend(now.clone());
+        }
+    }
+}
+
+pub fn series_of(report: &Report) -> Vec<Series> {
+    let last_night = report.latest_backups().filter_map(|(_, latest)| latest.started).map(Moment::date).max();
+    let mut all: Vec<Series> =
+        report.databases.iter().map(|history| of_database(report, history, last_night)).collect();
+    let mut add =
+        |metric: &str, can_gate, value: Option<f64>, likeness: &[(&'static str, Option<String>)]| {
+            let Some(value) = value.filter(|value| *value > 0.0 && value.is_finite()) else { return };
+            let position = all.iter().rposition(|series| series.metric == metric).unwrap_or_else(|| {
+                all.push(Series::new(metric, can_gate));
+                all.len() - 1
+            });
+            all[position].add(value, likeness);
+        };
+
     let plainest_of =
         |&pattern| report.probes.iter().filter(|probe| probe.pattern == pattern).map(shape).min();
     let plainest: Vec<_> = Pattern::ALL.iter().map(plainest_of).collect();
@@ -75,31 +109,18 @@ pub fn series_of(report: &Report) -> Vec<Series> {
         ];
         let name = probe_name(probe, plainest[probe.pattern as usize] == Some(shape(probe)));
         let random = matches!(probe.pattern, Pattern::RandomRead | Pattern::RandomWrite);
-        add(&format!("{name}_mb_per_s"), None, !random, Some(probe.mb_per_s.0), &likeness);
+        add(&format!("{name}_mb_per_s"), !random, Some(probe.mb_per_s.0), &likeness);
         if random {
-            add(&format!("{name}_iops"), None, true, probe.iops, &likeness);
-            add(
-                &format!("{name}_mean_latency_us"),
-                None,
-                true,
-                probe.mean_latency_us.map(|us| us.0),
-                &likeness,
-            );
+            add(&format!("{name}_iops"), true, probe.iops, &likeness);
+            add(&format!("{name}_mean_latency_us"), true, probe.mean_latency_us.map(|us| us.0), &likeness);
         }
-        add(&format!("{name}_p99_latency_us"), None, false, probe.p99_latency_us.map(|us| us.0), &likeness);
+        add(&format!("{name}_p99_latency_us"), false, probe.p99_latency_us.map(|us| us.0), &likeness);
     }
     for benchmark in &report.benchmarks {
         let likeness = [("test parameters", Some(format!("{} {}", benchmark.tool, benchmark.parameters)))];
         for Reading { metric, value } in &benchmark.readings {
-            add(metric, None, GATING.contains(&metric.as_str()), Some(*value), &likeness);
+            add(metric, GATING.contains(&metric.as_str()), Some(*value), &likeness);
         }
-    }
-    for series in all.iter_mut().filter(|series| series.metric == BACKUP_METRIC) {
-        let is_its =
-            |history: &&History| history.database.as_deref().map(file_name) == series.database.as_deref();
-        let history = report.databases.iter().find(is_its);
-        series.failed =
-            history.map_or(Share(0.0), |history| Share(history.failed as f64 / history.backups as f64));
     }
     all
 }
@@ -164,7 +185,7 @@ pub fn summaries(report: &Report) -> Vec<Summary> {
     };
     // A mean over a cold and a warm run, or over two block sizes, describes neither.
     let is_uniform = |series: &Series| series.likeness.iter().all(|(_, values)| values.len() <= 1);
-    let is_shown = |series: &Series| series.values.len() > 1 || !report.benchmarks.is_empty();
+    let is_shown = |series: &Series| series.values.len() > usize::from(report.benchmarks.is_empty());
     series_of(report).into_iter().filter(is_uniform).filter(is_shown).map(summary).collect()
 }
 

@@ -156,3 +156,17 @@ fn pasted_benchmarks_are_read_in_one_unit_and_checked_against_a_backup() {
         (Some("agrees"), Some("suspect"))
     );
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "slow under Wine, and the same on every system")]
+fn too_many_records_are_refused_before_they_are_read() {
+    let site = Site::new();
+    let closing = |size: u32| format!("gbak:closing file, committing, and finishing. {size} bytes written\n");
+    let log: String = (0..10_000).map(|night| closing(512 + night % 50 * 512)).collect();
+    let rows: String = (0..10_000).map(|night| format!("{},60\n", night % 50 + 1)).collect();
+    site.write("log.gz", gzip(log.as_bytes()).repeat(600));
+    site.write("sheet.gz", [gzip(b"GB,seconds\n"), gzip(rows.as_bytes()).repeat(600)].concat());
+    for input in ["log.gz", "sheet.gz"] {
+        site.run(&["analyze", input]).exits(2).says("over 5 million records");
+    }
+}

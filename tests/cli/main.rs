@@ -7,6 +7,7 @@ mod analyze;
 mod compare;
 mod diagnosis;
 mod formats;
+mod gates;
 mod logs;
 mod properties;
 mod rate;

@@ -127,3 +127,35 @@ fn only_our_own_files_are_replaced_or_appended_to() {
         site.run(&["rate", "9GB", "1m", "-o", "report.json", "-f", format]).exits(0);
     }
 }
+
+#[test]
+fn a_file_that_only_resembles_a_report_is_not_replaced() {
+    let site = Site::new();
+    let mut lookalikes = vec![
+        "record,artist,year\n1,Someone,1970\n".to_owned(),
+        "To do\n\nNext: call the hosting team\n".to_owned(),
+        "## Minutes\n\n**Next:** lunch\n".to_owned(),
+        "{\n  \"format\": \"A4\"\n}\n".to_owned(),
+        "gbakmeter_notes are kept here\n".to_owned(),
+        "GBAKMETER OK - says the colleague\n".to_owned(),
+    ];
+    for format in ["text", "markdown", "html", "nagios", "prometheus", "influx", "json"] {
+        site.run(&["rate", "9GB", "1m", "-o", format, "-f", format]).exits(0);
+        lookalikes.push(site.read(format) + "My own remark.\n");
+    }
+    lookalikes.push(site.read("markdown").replace("## ", "## Dear customer: "));
+    for text in lookalikes {
+        site.write("mine", &text).run(&["rate", "1GB", "1m", "-o", "mine"]).exits(2).says("will not replace");
+        assert_eq!(site.read("mine"), text);
+    }
+    site.write("mine", "{\"format\":\"A4\"}\n").run(&["rate", "1GB", "1m", "--record", "mine"]).exits(2);
+}
+
+#[test]
+fn the_first_releases_reports_are_still_replaced() {
+    let site = Site::new();
+    for name in crate::support::names_in(fixture("format-1/reports").as_ref()) {
+        site.write(&name, std::fs::read(fixture(&format!("format-1/reports/{name}"))).unwrap());
+        site.run(&["rate", "9GB", "1m", "-o", &name]).exits(0);
+    }
+}

@@ -51,7 +51,11 @@ pub struct Site(tempfile::TempDir);
 
 impl Site {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::under(&std::env::temp_dir())
+    }
+
+    pub fn under(folder: &Path) -> Self {
+        Self(tempfile::tempdir_in(folder).unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -12,6 +12,7 @@ mod timing;
 pub use skim::for_each_block;
 
 use super::benchmark;
+use super::budget::Budget;
 use super::found::Found;
 use crate::firebird::output::{Line, Message};
 use anyhow::Result;
@@ -53,11 +54,13 @@ pub struct LogReader<'a> {
     wrapped: Option<(usize, String)>,
     benchmark_text: Option<(usize, String)>,
     found: Found,
+    budget: &'a Budget<'a>,
 }
 
 impl<'a> LogReader<'a> {
-    pub fn new(source: &'a str, thorough: bool) -> Self {
+    pub fn new(source: &'a str, thorough: bool, budget: &'a Budget<'a>) -> Self {
         Self {
+            budget,
             source,
             thorough,
             line_number: 0,
@@ -83,7 +86,7 @@ impl<'a> LogReader<'a> {
                 kept.keep_all(lines);
             }
             self.take(&kept);
-            Ok(())
+            self.budget.check()
         });
         self.finish(result)
     }
@@ -92,10 +95,11 @@ impl<'a> LogReader<'a> {
     pub fn read_large_file(mut self, path: &Path, length: u64) -> Result<Found> {
         let starts: Vec<u64> = (0..length).step_by(PORTION_BYTES as usize).collect();
         for wave in starts.chunks(rayon::current_num_threads().min(MOST_WORKERS) * 2) {
+            self.budget.check()?;
             for kept in wave.par_iter().map(|&start| skim_portion(path, start)).collect::<Vec<_>>() {
                 match kept {
                     Ok(kept) if sums_deltas(&kept) => {
-                        return Ok(Self::new(self.source, true).read_stream(File::open(path)?));
+                        return Ok(Self::new(self.source, true, self.budget).read_stream(File::open(path)?));
                     }
                     Ok(kept) => self.take(&kept),
                     Err(error) => return Ok(self.finish(Err(error))),
@@ -200,9 +204,12 @@ impl<'a> LogReader<'a> {
         let mut anchors =
             (self.collected..items.len().saturating_sub(backups::NEIGHBOURHOOD)).rev().filter(is_anchor);
         let Some(end) = (if is_last { Some(items.len()) } else { anchors.nth(4) }) else { return };
+        let known = self.found.report.backups.len();
         for position in self.collected..end {
             backups::collect(items, position, self.source, &mut self.found);
         }
+        // An overspent budget is noticed before the next block is read.
+        self.budget.spend(self.found.report.backups.len() - known).ok();
         let needless = (0..end.saturating_sub(backups::NEIGHBOURHOOD)).rfind(is_anchor).unwrap_or(0);
         self.runs.rearrange(|items| drop(items.drain(..needless)));
         self.collected = end - needless;

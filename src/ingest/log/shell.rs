@@ -1,7 +1,6 @@
 //! Command lines and file listings in a log.
 
-use crate::firebird::command::GbakCommand;
-use crate::firebird::install::is_gbak;
+use crate::firebird::command::{GbakCommand, is_gbak};
 use crate::ingest::quantity::{Context, parse_size, size_unit};
 use crate::ingest::stamp::Stamp;
 use crate::model::{Bytes, Mode, Tool, file_name};

@@ -1,5 +1,6 @@
 //! Runs fio's jobs, on a scratch file of ours and on nothing else.
 
+use super::pace::{Neighbours, WriterAppeared};
 use crate::ingest::benchmark;
 use crate::measure::tool;
 use crate::model::{Bytes, Probe};
@@ -43,7 +44,13 @@ pub struct Scratch<'a> {
 }
 
 /// Returns the job's result and fio's own output.
-pub fn run(fio: &Path, job: &str, scratch: &Scratch<'_>, time: Duration) -> Result<(Probe, Vec<u8>)> {
+pub fn run(
+    fio: &Path,
+    job: &str,
+    scratch: &Scratch<'_>,
+    time: Duration,
+    neighbours: &mut Neighbours,
+) -> Result<(Probe, Vec<u8>)> {
     // fio splits a path at colons, so it gets a bare name and the folder to work in.
     let (folder, name) =
         scratch.path.parent().zip(scratch.path.file_name()).context("the scratch file has no name")?;
@@ -60,7 +67,9 @@ pub fn run(fio: &Path, job: &str, scratch: &Scratch<'_>, time: Duration) -> Resu
     let jobs: Vec<String> = job_file(true).lines().map(adapt).collect();
     let mut command = Command::new(fio);
     command.current_dir(folder).args(["--output-format=json", &format!("--section={job}"), "-"]);
-    let printed = tool::run(&mut command, &(jobs.join("\n") + "\n"))?;
+    neighbours.begin_test(WRITE_JOBS.contains(&job));
+    let may_go_on = || if neighbours.may_be_writing() { Err(WriterAppeared.into()) } else { Ok(()) };
+    let printed = tool::run(&mut command, &(jobs.join("\n") + "\n"), may_go_on)?;
     let text = String::from_utf8_lossy(&printed.text);
     let probe = benchmark::read(&text, "probe", 0).probes.pop().filter(|_| printed.succeeded);
     let reason = || text.lines().find(|line| line.starts_with("fio:")).unwrap_or("it gave no result");

@@ -13,7 +13,7 @@ use crate::os::{self, DirectFile};
 use crate::reference::METHOD;
 use anyhow::{Context, Result, anyhow};
 use operations::{Reads, Writes, written_length};
-use pace::Neighbours;
+use pace::{Neighbours, WriterAppeared};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use stopwatch::{Length, Operation};
@@ -72,8 +72,17 @@ pub fn probe(
         let volume = os::volume_of(target);
         let neighbours = Neighbours::look(volume.as_ref(), database)?;
         let mut bench = Bench { plan, target, volume, neighbours, page, progress, probed: &mut probed };
-        match if reads { bench.read(database, folder) } else { bench.on_scratch(target, true, is_one_place) }
-        {
+        let test = |bench: &mut Bench<'_>| {
+            if reads { bench.read(database, folder) } else { bench.on_scratch(target, true, is_one_place) }
+        };
+        let done = bench.probed.probes.len();
+        let mut result = test(&mut bench);
+        if result.as_ref().is_err_and(|error| error.is::<WriterAppeared>()) {
+            // The built-in probe starts this volume afresh, so that its figures come from one engine.
+            bench.probed.probes.truncate(done);
+            result = test(&mut bench);
+        }
+        match result {
             Err(error) if error.is::<Interrupted>() => return Err(error),
             Err(error) => {
                 let message =
@@ -88,9 +97,9 @@ pub fn probe(
 }
 
 impl Bench<'_> {
-    /// fio cannot yield to a server's writers.
-    fn fio(&self) -> Option<PathBuf> {
-        self.plan.fio.clone().filter(|_| !self.neighbours.database_is_live)
+    /// fio cannot yield to writers.
+    fn fio(&mut self) -> Option<PathBuf> {
+        if self.neighbours.may_be_writing() { None } else { self.plan.fio.clone() }
     }
 
     fn length(&self) -> Length {
@@ -150,11 +159,15 @@ impl Bench<'_> {
         ];
         for job in jobs.into_iter().filter(|(_, is_wanted)| *is_wanted).flat_map(|(jobs, _)| jobs) {
             (self.progress)(format!("fio: {job}"));
+            if self.neighbours.may_be_writing() {
+                return Err(WriterAppeared.into());
+            }
             let (probe, raw) = fio::run(
                 &fio,
                 job,
                 &fio::Scratch { path: &named.path, size, page: self.page },
                 self.length().longest,
+                &mut self.neighbours,
             )?;
             self.probed.raw.push((format!("fio-{job}.json"), raw));
             self.add(probe);
@@ -172,11 +185,11 @@ impl Bench<'_> {
         (self.progress)(format!("probing: {pattern}"));
         let (mut probe, is_paced) = stopwatch::time(operation, self.length(), &mut self.neighbours)?;
         if is_paced {
-            let message = "The disk was being written, so the probe worked in short spells; a limit on requests per second may not show.";
+            let message = "Others may be writing to this disk, so the test paused often. It can miss a limit on the disk's speed.";
             probe.notes.push(Note::new(Code::Paced, message));
         }
         if self.plan.fio.is_some() {
-            probe.notes.push(Note::new(Code::Skipped, "fio cannot yield to a live database on the same disk, so the built-in probe ran in its place."));
+            probe.notes.push(Note::new(Code::Skipped, "fio cannot pause for others who may be writing to this disk, so the built-in test ran in its place, without deep queues."));
         }
         self.add(Probe { pattern, direct: Some(direct), on_database_file, ..probe });
         Ok(())

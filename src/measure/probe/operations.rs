@@ -103,4 +103,8 @@ impl Operation for Writes<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.file.file.sync_data()
     }
+
+    fn writes(&self) -> bool {
+        true
+    }
 }

@@ -29,6 +29,9 @@ pub trait Operation {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+    fn writes(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +60,7 @@ pub fn time(
     length: Length,
     neighbours: &mut Neighbours,
 ) -> Result<(Probe, bool)> {
+    neighbours.begin_test(operation.writes());
     let (began, mut windows) = (Instant::now(), Vec::new());
     loop {
         crate::measure::check_interrupt()?;
@@ -104,7 +108,7 @@ fn one_window(
     width: Duration,
     neighbours: &mut Neighbours,
 ) -> Result<Window> {
-    let is_paced = neighbours.are_writing();
+    let is_paced = neighbours.may_be_writing();
     let (width, lead) = if is_paced { (SPELL, SPELL * 2 / 3) } else { (width, Duration::ZERO) };
     let mut window =
         Window { latencies: Histogram::new(2)?, busy: Duration::ZERO, flush: Duration::ZERO, is_paced };
@@ -113,7 +117,7 @@ fn one_window(
     loop {
         let at = start.elapsed();
         let is_full = at >= width && (!window.latencies.is_empty() || at >= width * 4 && steps > 100);
-        if is_full || os::interrupted() || (!is_paced && at >= next_check && neighbours.are_writing()) {
+        if is_full || os::interrupted() || (!is_paced && at >= next_check && neighbours.may_be_writing()) {
             break;
         }
         next_check = if at >= next_check { at + WRITER_CHECK } else { next_check };

@@ -1,15 +1,14 @@
 //! Signals, and the lives of our child processes.
 
-use crate::os::INTERRUPTED;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use std::io;
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 
-/// Catching a signal that `nohup` or a shell has set to be ignored would undo that for our children.
-fn is_heeded(signal: &i32) -> bool {
+/// Whether a signal is not set to be ignored, as `nohup` sets one.
+pub(super) fn is_heeded(signal: &i32) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
@@ -20,40 +19,30 @@ fn is_heeded(signal: &i32) -> bool {
 
 /// Turns requests to stop into `interrupted()`, so that we can clean up first.
 pub fn catch_interrupts() -> io::Result<()> {
-    let mut signals = [SIGINT, SIGTERM, SIGQUIT].into_iter().chain(Some(SIGHUP).filter(is_heeded));
-    signals.try_for_each(|signal| signal_hook::flag::register(signal, INTERRUPTED.clone()).map(drop))
+    let stops = [SIGINT, SIGTERM, SIGQUIT].into_iter().chain(Some(SIGHUP).filter(is_heeded));
+    let mut signals = signal_hook::iterator::Signals::new(stops)?;
+    let listen = move || {
+        signals.forever().next();
+        crate::os::insist_on_stopping()
+    };
+    std::thread::Builder::new().spawn(listen).map(drop)
 }
 
-/// Starts a child that gets the signals sent to us.
-pub fn spawn_with_our_signals(command: &mut Command) -> io::Result<Child> {
-    let heeded = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2].into_iter().filter(is_heeded);
-    let mut signals = signal_hook::iterator::Signals::new(heeded)?;
-    let child = spawn_bound(command, false)?;
-    let id = Pid::from_child(&child);
-    std::thread::spawn(move || {
-        for signal in signals.forever().filter_map(Signal::from_named_raw) {
-            // Fails once the child is reaped, when its id may be someone else's.
-            let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-            if rustix::process::waitid(WaitId::Pid(id), options).is_ok() {
-                rustix::process::kill_process(id, signal).ok();
-            }
-        }
-    });
-    Ok(child)
+/// For a helper that cleans up after us: a service manager sends its signal to every process at once.
+pub fn outlast_interrupts() {
+    for signal in [SIGINT, SIGTERM, SIGQUIT, SIGHUP] {
+        // A handler, unlike ignoring, does not pass to the helper's own children.
+        signal_hook::flag::register(signal, std::sync::Arc::default()).ok();
+    }
 }
 
 /// Starts a child that has no terminal to prompt on, and that ends if we are killed.
-pub fn spawn_isolated(command: &mut Command) -> io::Result<Child> {
-    spawn_bound(command, true)
-}
-
+///
 /// The parent-death signal follows the calling thread, which must therefore outlive the child.
-fn spawn_bound(command: &mut Command, own_session: bool) -> io::Result<Child> {
+pub fn spawn_isolated(command: &mut Command) -> io::Result<Child> {
     let parent = rustix::process::getpid();
     let prepare = move || {
-        if own_session {
-            rustix::process::setsid()?;
-        }
+        rustix::process::setsid()?;
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if rustix::process::getppid() == Some(parent) {
             Ok(())
@@ -88,10 +77,19 @@ pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
 }
 
-/// Overwrites one of our own arguments with stars, so that `ps` does not show it.
-pub fn hide_argument(position: usize) -> Option<()> {
-    let mut lengths = std::env::args_os().map(|argument| argument.len());
-    let offset: usize = lengths.by_ref().take(position).map(|length| length + 1).sum();
+/// Blanks our own arguments from `first` on, so that `ps` does not show them.
+pub fn hide_arguments(first: usize) -> Option<()> {
+    let lengths: Vec<usize> = std::env::args_os().map(|argument| argument.len() + 1).collect();
+    let (shown, hidden) = lengths.split_at_checked(first)?;
+    let start = super::own_argument_area()? + shown.iter().sum::<usize>() as u64;
     let memory = std::fs::File::options().write(true).open("/proc/self/mem").ok()?;
-    memory.write_all_at(&vec![b'*'; lengths.next()?], super::own_argument_area()? + offset as u64).ok()
+    memory.write_all_at(&vec![0; hidden.iter().sum()], start).ok()
+}
+
+/// This very program, even if an upgrade has replaced its file since it started.
+pub fn own_program() -> io::Result<std::path::PathBuf> {
+    let running = std::path::PathBuf::from("/proc/self/exe");
+    std::env::current_exe()
+        .map(|file| if file.exists() { file } else { running })
+        .or_else(|_| which::which(std::env::args_os().next().unwrap_or_default()).map_err(io::Error::other))
 }

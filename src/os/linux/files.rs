@@ -3,13 +3,15 @@
 use rustix::fs::{Advice, CWD, Mode, OFlags};
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Whether a file can be held open without getting in the way of its writer or of a rename.
 pub const CAN_HOLD_FILES: bool = true;
+/// Whether a server can be given a pipe as its backup file.
+pub const HAS_FIFOS: bool = true;
 pub const FIO_QUEUE_ENGINE: &str = "libaio";
 
 /// A file, and whether it bypasses the cache.
@@ -60,17 +62,27 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(0o600).open(path)
 }
 
-/// Whether another account can reach files in a folder.
-pub fn is_open_to_all(folder: &Path) -> bool {
-    let searchable = |folder: &Path| folder.metadata().is_ok_and(|metadata| metadata.mode() & 0o001 != 0);
-    folder.canonicalize().is_ok_and(|folder| folder.ancestors().all(searchable))
+/// A new folder that other accounts can pass through, but neither list nor write.
+pub fn create_passage(path: &Path) -> io::Result<()> {
+    std::fs::DirBuilder::new().mode(0o700).create(path)?;
+    std::fs::set_permissions(path, PermissionsExt::from_mode(0o711))
+}
+
+/// Folders that a server on this machine may see as we do. A service can have a /tmp of its own.
+pub fn folders_shared_with_servers() -> Vec<PathBuf> {
+    vec!["/dev/shm".into(), std::env::temp_dir()]
+}
+
+/// Opening a pipe's reading end wakes a writer that waits for one, even if it is closed again at once.
+pub fn open_fifo(path: &Path) -> io::Result<File> {
+    // It would wait for the other end itself unless told not to.
+    File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)
 }
 
 /// Makes a pipe that a server under another account can write and only we can read.
 pub fn create_fifo(path: &Path) -> io::Result<File> {
     rustix::fs::mkfifoat(CWD, path, Mode::from_raw_mode(0o600))?;
-    // Opening a pipe waits for its other end unless told not to.
-    let pipe = File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)?;
+    let pipe = open_fifo(path)?;
     rustix::fs::fcntl_setfl(&pipe, OFlags::empty())?;
     pipe.set_permissions(PermissionsExt::from_mode(0o602))?;
     Ok(pipe)
@@ -91,11 +103,6 @@ pub fn into_file(pipe: impl Into<std::os::fd::OwnedFd>) -> File {
     File::from(pipe.into())
 }
 
-/// Our standard output, past the standard library's line buffer.
-pub fn raw_stdout() -> io::Result<File> {
-    io::stdout().as_fd().try_clone_to_owned().map(File::from)
-}
-
 pub fn drop_from_cache(path: &Path) -> io::Result<()> {
     let file = File::open(path)?;
     // Pages that wait to be written are not dropped.
@@ -113,6 +120,6 @@ pub fn is_held_by_writer(_error: &io::Error) -> bool {
     false
 }
 
-pub fn link(original: &Path, link: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(original, link)
+pub fn can_hold_a_database(metadata: &std::fs::Metadata) -> bool {
+    metadata.is_file() || std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type())
 }

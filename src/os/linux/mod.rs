@@ -2,15 +2,21 @@
 
 mod control;
 mod files;
+mod locks;
 mod machine;
 mod processes;
+mod streams;
 mod volumes;
+mod wrapped;
 
 pub use control::*;
 pub use files::*;
+pub use locks::*;
 pub use machine::*;
 pub use processes::*;
+pub use streams::*;
 pub use volumes::*;
+pub use wrapped::*;
 
 use std::path::Path;
 

@@ -11,21 +11,45 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 pub fn processes_named(names: &[&str]) -> Vec<Process> {
-    let ids = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-    let ids = ids.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
-    let named =
-        |id: &u32| read_text(format!("/proc/{id}/comm")).is_some_and(|name| names.contains(&name.as_str()));
-    let describe = |id: u32| {
-        let line = std::fs::read(format!("/proc/{id}/cmdline")).ok().filter(|line| !line.is_empty())?;
-        let arguments = String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect();
-        let born = parse_thread(id, &std::fs::read(format!("/proc/{id}/stat")).ok()?)?.born;
-        Some(Process {
-            id,
-            arguments,
-            started: SystemTime::now().checked_sub(since_boot().saturating_sub(born)),
-        })
-    };
-    ids.filter(named).filter_map(describe).collect()
+    let mut found = Vec::new();
+    for id in process_ids() {
+        if let Some(name) = name_of_process(id).filter(|name| names.contains(&name.as_str())) {
+            found.extend(describe(id, name));
+        }
+    }
+    found
+}
+
+pub(super) fn process_ids() -> impl Iterator<Item = u32> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+pub fn name_of_process(id: u32) -> Option<String> {
+    read_text(format!("/proc/{id}/comm"))
+}
+
+/// None for a process that has ended.
+fn describe(id: u32, name: String) -> Option<Process> {
+    let line = std::fs::read(format!("/proc/{id}/cmdline")).ok().filter(|line| !line.is_empty())?;
+    let stat = std::fs::read(format!("/proc/{id}/stat")).ok()?;
+    let age = since_boot().saturating_sub(parse_thread(id, &stat)?.born);
+    Some(Process {
+        id,
+        parent: stat_fields(&stat)?.nth(1)?.parse().ok()?,
+        name,
+        arguments: String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect(),
+        started: SystemTime::now().checked_sub(age),
+    })
+}
+
+/// Whether a process that is not listed does not exist. `hidepid` hides those of other accounts,
+/// and a container those outside it.
+pub fn sees_every_process() -> bool {
+    /// The kernel's `PROC_PID_INIT_INO`.
+    const OUTERMOST_NAMESPACE: u64 = 0xEFFF_FFFC;
+    let namespace = Path::new("/proc/self/ns/pid").metadata();
+    namespace.is_ok_and(|namespace| namespace.ino() == OUTERMOST_NAMESPACE) && name_of_process(1).is_some()
 }
 
 fn since_boot() -> Duration {
@@ -78,6 +102,11 @@ pub fn bytes_read(process: u32) -> Option<Bytes> {
     number(&read_text(format!("/proc/{process}/io"))?, "read_bytes").map(Bytes)
 }
 
+/// What a process has passed to `write`, to files and pipes alike; open to its own account only.
+pub fn bytes_written(process: u32) -> Option<Bytes> {
+    number(&read_text(format!("/proc/{process}/io"))?, "wchar").map(Bytes)
+}
+
 /// How often a process's main thread has gone to sleep.
 pub fn wakeups(process: u32) -> Option<u64> {
     number(&read_text(format!("/proc/{process}/status"))?, "voluntary_ctxt_switches")
@@ -85,15 +114,6 @@ pub fn wakeups(process: u32) -> Option<u64> {
 
 pub fn working_folder(process: u32) -> Option<PathBuf> {
     std::fs::read_link(format!("/proc/{process}/cwd")).ok()
-}
-
-/// The processes that hold a lock on a file, as the engine does on a database that it has open.
-pub fn lock_holders(file: &Path) -> Vec<u32> {
-    let Ok(metadata) = file.metadata() else { return Vec::new() };
-    let device = (rustix::fs::major(metadata.dev()), rustix::fs::minor(metadata.dev()));
-    let locks = procfs::locks().unwrap_or_default().into_iter();
-    let on_file = locks.filter(|lock| lock.inode == metadata.ino() && (lock.devmaj, lock.devmin) == device);
-    on_file.filter_map(|lock| lock.pid?.try_into().ok()).collect()
 }
 
 fn tcp_table() -> impl Iterator<Item = TcpNetEntry> {

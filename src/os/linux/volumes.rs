@@ -11,18 +11,28 @@ use std::time::Duration;
 /// The kernel counts in these whatever a device's own sector size.
 const SECTOR: u64 = 512;
 
-/// Works for a file in a folder that we may not enter, too.
-pub fn volume_of(path: &Path) -> Option<Volume> {
+/// The mount that a path lies on, and its mount point. Works inside a folder that we may not enter, too.
+fn mount_of(path: &Path) -> Option<(PathBuf, procfs::process::MountInfo)> {
     let path = std::path::absolute(path).ok()?;
     let resolve = |known: &Path| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?));
     let path = path.ancestors().find_map(resolve)?;
     let mounts = procfs::process::Process::myself().ok()?.mountinfo().ok()?;
     let unescaped = |point: &Path| PathBuf::from(point.to_string_lossy().replace("\\040", " "));
     let above = mounts.into_iter().map(|mount| (unescaped(&mount.mount_point), mount));
-    let (point, mount) = above
-        .filter(|(point, _)| path.starts_with(point))
-        .max_by_key(|(point, _)| point.as_os_str().len())?;
+    above.filter(|(point, _)| path.starts_with(point)).max_by_key(|(point, _)| point.as_os_str().len())
+}
 
+pub(super) fn mount_number_of(path: &Path) -> Option<String> {
+    mount_of(path).map(|(_, mount)| mount.majmin)
+}
+
+/// The whole disks under a device given as `major:minor`.
+pub(super) fn disks_numbered(major_minor: &str) -> Vec<String> {
+    device_folder(major_minor).as_deref().map(whole_disks).unwrap_or_default()
+}
+
+pub fn volume_of(path: &Path) -> Option<Volume> {
+    let (point, mount) = mount_of(path)?;
     // btrfs and FUSE report a number of their own; their source names the real device.
     let by_source = || {
         let number = Path::new(mount.mount_source.as_ref().filter(|source| source.starts_with("/dev/"))?)
@@ -93,11 +103,27 @@ pub struct Device {
 
 impl Device {
     pub fn open(volume: &Volume) -> Option<Self> {
-        let folder = Path::new("/sys/class/block").join(volume.device.as_ref()?);
-        Some(Self {
+        Self::named(volume.device.as_ref()?)
+    }
+
+    /// The whole disks under a volume, which also count the work of its neighbours.
+    pub fn under(volume: &Volume) -> Option<Vec<Self>> {
+        volume.disks.iter().map(|disk| Self::named(disk)).collect()
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let folder = Path::new("/sys/class/block").join(name);
+        // With `iostats` off the counters stand still. Older kernels count for LVM and RAID regardless.
+        let is_stacked = folder.join("dm").exists() || folder.join("md").exists();
+        if read_text(folder.join("queue/iostats")).as_deref() == Some("0") && !is_stacked {
+            return None;
+        }
+        let device = Self {
             stat: File::open(folder.join("stat")).ok()?,
             in_flight: File::open(folder.join("inflight")).ok()?,
-        })
+        };
+        // Mounting it must have read something, so zero means that it does not count (multipath NVMe).
+        (device.counters()?.read > Bytes(0)).then_some(device)
     }
 
     pub fn counters(&self) -> Option<DeviceCounters> {

@@ -1,14 +1,12 @@
 //! Ctrl-C, and the lives of our child processes.
 
 use super::{open_process, owned};
-use crate::os::INTERRUPTED;
 use std::io;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::null;
 use std::sync::LazyLock;
-use std::sync::atomic::Ordering;
 use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::Threading::{
@@ -33,33 +31,34 @@ static JOB: LazyLock<Option<OwnedHandle>> = LazyLock::new(|| {
     }
 });
 
-/// Turns requests to stop into `interrupted()`, so that we can clean up first.
-pub fn catch_interrupts() -> io::Result<()> {
-    extern "system" fn note(_event: u32) -> i32 {
-        INTERRUPTED.store(true, Ordering::Relaxed);
-        1
-    }
-    // SAFETY: the handler lives for ever and only sets a flag.
-    if unsafe { SetConsoleCtrlHandler(Some(note), 1) } == 0 {
+fn handle_console_events(handler: extern "system" fn(u32) -> i32) -> io::Result<()> {
+    // SAFETY: the handler is a plain function, which Windows calls on a thread of its own.
+    if unsafe { SetConsoleCtrlHandler(Some(handler), 1) } == 0 {
         Err(io::Error::last_os_error())
     } else {
         Ok(())
     }
 }
 
-/// The console sends Ctrl-C to the child too; we only have to outlast it.
-pub fn spawn_with_our_signals(command: &mut Command) -> io::Result<Child> {
-    catch_interrupts().ok();
-    spawn_bound(command)
+/// Turns requests to stop into `interrupted()`, so that we can clean up first.
+pub fn catch_interrupts() -> io::Result<()> {
+    extern "system" fn stop(_event: u32) -> i32 {
+        crate::os::insist_on_stopping()
+    }
+    handle_console_events(stop)
+}
+
+/// Lets Ctrl-C pass us by. A handler, unlike ignoring, does not pass to our children.
+pub fn outlast_interrupts() {
+    extern "system" fn carry_on(_event: u32) -> i32 {
+        1
+    }
+    handle_console_events(carry_on).ok();
 }
 
 /// Starts a child that has no console to prompt on, and that ends if we are killed.
 pub fn spawn_isolated(command: &mut Command) -> io::Result<Child> {
-    spawn_bound(command.creation_flags(DETACHED_PROCESS))
-}
-
-fn spawn_bound(command: &mut Command) -> io::Result<Child> {
-    let child = command.spawn()?;
+    let child = command.creation_flags(DETACHED_PROCESS).spawn()?;
     if let Some(job) = JOB.as_ref() {
         // SAFETY: both handles are open. Before Windows 8 this fails inside another job, which is harmless.
         unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
@@ -88,6 +87,10 @@ pub fn exit_code(status: ExitStatus) -> i32 {
 }
 
 /// Windows shows a command line only to its own account and to administrators.
-pub fn hide_argument(_position: usize) -> Option<()> {
+pub fn hide_arguments(_first: usize) -> Option<()> {
     None
+}
+
+pub fn own_program() -> io::Result<std::path::PathBuf> {
+    std::env::current_exe()
 }

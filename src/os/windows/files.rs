@@ -4,7 +4,7 @@ use super::wide;
 use std::fs::File;
 use std::io;
 use std::os::windows::fs::{FileExt, OpenOptionsExt};
-use std::os::windows::io::{AsHandle, OwnedHandle};
+use std::os::windows::io::OwnedHandle;
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 use std::time::Duration;
@@ -19,6 +19,7 @@ use windows_sys::Win32::Storage::FileSystem::{
 
 /// An open handle would make gbak's own exclusive open fail.
 pub const CAN_HOLD_FILES: bool = false;
+pub const HAS_FIFOS: bool = false;
 pub const FIO_QUEUE_ENGINE: &str = "windowsaio";
 
 /// A file, and whether it bypasses the cache.
@@ -104,8 +105,16 @@ pub fn create_private(path: &Path) -> io::Result<File> {
 }
 
 /// Any account may pass through any folder.
-pub fn is_open_to_all(_folder: &Path) -> bool {
-    true
+pub fn create_passage(path: &Path) -> io::Result<()> {
+    std::fs::create_dir(path)
+}
+
+pub fn folders_shared_with_servers() -> Vec<PathBuf> {
+    Vec::new()
+}
+
+pub fn open_fifo(_path: &Path) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub fn create_fifo(_path: &Path) -> io::Result<File> {
@@ -124,11 +133,6 @@ pub fn into_file(pipe: impl Into<OwnedHandle>) -> File {
     File::from(pipe.into())
 }
 
-/// Our standard output, past the standard library's line buffer.
-pub fn raw_stdout() -> io::Result<File> {
-    io::stdout().as_handle().try_clone_to_owned().map(File::from)
-}
-
 pub fn drop_from_cache(_path: &Path) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::Unsupported, "--cold works on Linux only"))
 }
@@ -142,7 +146,6 @@ pub fn is_held_by_writer(error: &io::Error) -> bool {
     error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed())
 }
 
-/// An ordinary user may not make symbolic links.
-pub fn link(_original: &Path, _link: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+pub fn can_hold_a_database(metadata: &std::fs::Metadata) -> bool {
+    !metadata.is_dir()
 }

@@ -4,13 +4,17 @@ mod control;
 mod files;
 mod machine;
 mod processes;
+mod streams;
 mod volumes;
+mod wrapped;
 
 pub use control::*;
 pub use files::*;
 pub use machine::*;
 pub use processes::*;
+pub use streams::*;
 pub use volumes::*;
+pub use wrapped::*;
 
 use std::ffi::OsStr;
 use std::os::windows::ffi::OsStrExt;

@@ -12,10 +12,23 @@ use windows_sys::Win32::System::Diagnostics::ToolHelp::{
     CreateToolhelp32Snapshot, PROCESSENTRY32W, Process32FirstW, Process32NextW, TH32CS_SNAPPROCESS,
 };
 use windows_sys::Win32::System::Threading::{
-    GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+    GetProcessIoCounters, GetProcessTimes, IO_COUNTERS, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
 };
 
 pub fn processes_named(names: &[&str]) -> Vec<Process> {
+    processes().into_iter().filter(|process| names.contains(&process.name.as_str())).collect()
+}
+
+pub fn name_of_process(id: u32) -> Option<String> {
+    processes().into_iter().find(|process| process.id == id).map(|process| process.name)
+}
+
+/// Any account may list them all, so only a list that failed is incomplete.
+pub fn sees_every_process() -> bool {
+    !processes().is_empty()
+}
+
+fn processes() -> Vec<Process> {
     // SAFETY: the new handle is ours to close.
     let Some(snapshot) = (unsafe { owned(CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0)) }) else {
         return Vec::new();
@@ -25,9 +38,13 @@ pub fn processes_named(names: &[&str]) -> Vec<Process> {
     // SAFETY: the snapshot is open, and `entry` carries its own size.
     let mut more = unsafe { Process32FirstW(snapshot.as_raw_handle(), &raw mut entry) };
     while more != 0 {
-        if names.contains(&narrow(&entry.szExeFile).to_lowercase().trim_end_matches(".exe")) {
-            found.push(Process { id: entry.th32ProcessID, arguments: Vec::new(), started: None });
-        }
+        found.push(Process {
+            id: entry.th32ProcessID,
+            parent: entry.th32ParentProcessID,
+            name: narrow(&entry.szExeFile).to_lowercase().trim_end_matches(".exe").to_owned(),
+            arguments: Vec::new(),
+            started: None,
+        });
         // SAFETY: as above.
         more = unsafe { Process32NextW(snapshot.as_raw_handle(), &raw mut entry) };
     }
@@ -62,6 +79,16 @@ pub fn bytes_read(_process: u32) -> Option<Bytes> {
     None
 }
 
+/// What a process has written to files and pipes alike.
+pub fn bytes_written(process: u32) -> Option<Bytes> {
+    let handle = open_process(process, PROCESS_QUERY_LIMITED_INFORMATION)?;
+    let mut counters = IO_COUNTERS::default();
+    // SAFETY: the handle is open, and the pointer is to a live structure.
+    let known = unsafe { GetProcessIoCounters(handle.as_raw_handle(), &raw mut counters) } != 0;
+    // Wine leaves the counters at zero.
+    (known && counters.WriteTransferCount > 0).then_some(Bytes(counters.WriteTransferCount))
+}
+
 pub fn wakeups(_process: u32) -> Option<u64> {
     None
 }
@@ -70,8 +97,13 @@ pub fn working_folder(_process: u32) -> Option<PathBuf> {
     None
 }
 
-pub fn lock_holders(_file: &Path) -> Vec<u32> {
-    Vec::new()
+/// Windows does not show an ordinary user who has a file open.
+pub fn lock_holders(_file: &Path) -> Option<Vec<u32>> {
+    None
+}
+
+pub fn lock_holders_near(_volume: &crate::model::Volume) -> Option<Vec<u32>> {
+    None
 }
 
 /// Sockets with their owners. Each layout gives the address family, the 32-bit words in a row

@@ -94,6 +94,11 @@ impl Device {
         open_drive(volume.device.as_ref()?).map(Self)
     }
 
+    /// Only a volume's own counters are open to an ordinary user.
+    pub fn under(volume: &Volume) -> Option<Vec<Self>> {
+        Self::open(volume).map(|device| vec![device])
+    }
+
     pub fn counters(&self) -> Option<DeviceCounters> {
         let counters: DISK_PERFORMANCE = query(&self.0, IOCTL_DISK_PERFORMANCE)?;
         Some(DeviceCounters {

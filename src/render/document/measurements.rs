@@ -9,6 +9,9 @@ const MOST_PROBES: usize = 30;
 
 /// With as many digits as mean something.
 pub fn number(value: f64) -> String {
+    if value.is_nan() {
+        return "-".to_owned();
+    }
     let decimals = [1000.0, 10.0, 1.0].iter().filter(|&&bound| value.abs() < bound).count();
     format!("{value:.decimals$}")
 }

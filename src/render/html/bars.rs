@@ -61,7 +61,10 @@ pub fn probes(report: &Report) -> Markup {
 }
 
 pub fn changes(comparisons: &[Comparison]) -> Markup {
-    let shown: Vec<&Comparison> = comparisons.iter().filter(|comparison| comparison.primary).collect();
+    let shown: Vec<&Comparison> = comparisons
+        .iter()
+        .filter(|comparison| comparison.primary && comparison.percent.0.is_finite())
+        .collect();
     let widest = shown
         .iter()
         .map(|comparison| comparison.percent.0.abs().max(comparison.tolerance.0))

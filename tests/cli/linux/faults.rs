@@ -26,7 +26,7 @@ fn kill_9_at_any_moment_leaves_no_file_process_or_attachment() {
     ];
     for command in commands.iter().cycle().take(commands.len() * rounds) {
         let mut child = server
-            .command(&command.split(' ').collect::<Vec<_>>())
+            .command(&command.replace("db.fdb", &server.database).split(' ').collect::<Vec<_>>())
             .args(["--record", "history"])
             .spawn()
             .unwrap();

@@ -1,8 +1,9 @@
-use crate::support::{Ran, Site, wait_until};
+use crate::support::{PROGRAM, Ran, Site, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
+use std::fs::File;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
 pub const PASSWORD: &str = "Not4RealUse";
@@ -32,7 +33,8 @@ fn master(megabytes: u32) -> PathBuf {
 
 /// A site with `db.fdb` and an empty folder `out`.
 fn site_with(megabytes: u32) -> Site {
-    let site = Site::new();
+    // Some servers get a /tmp of their own, and must still find the site.
+    let site = Site::under(Path::new("/var/tmp"));
     std::fs::set_permissions(site.path(""), PermissionsExt::from_mode(0o755)).unwrap();
     std::fs::copy(master(megabytes), site.path("db.fdb")).unwrap();
     std::fs::create_dir(site.path("out")).unwrap();
@@ -52,31 +54,109 @@ pub fn free_port() -> u16 {
     std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
+/// Which server a plain path leads to depends on all the servers of the machine, so a test of
+/// that must have the machine to itself.
+pub struct Machine(#[expect(dead_code, reason = "closing it frees the lock")] File);
+
+impl Machine {
+    fn lock_file() -> File {
+        File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("servers.lock")).unwrap()
+    }
+
+    pub fn shared() -> Self {
+        let file = Self::lock_file();
+        file.lock_shared().unwrap();
+        Self(file)
+    }
+
+    pub fn alone() -> Self {
+        let file = Self::lock_file();
+        file.lock().unwrap();
+        Self(file)
+    }
+}
+
+pub const SERVER_ACCOUNT: u32 = 2001;
+pub const USER_ACCOUNT: u32 = 2002;
+
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub folder: &'static str,
+    pub mode: &'static str,
+    pub account: Option<u32>,
+    /// Folders of which the server gets an empty one of its own.
+    pub private: &'static [&'static str],
+}
+
+impl Setup {
+    pub const PLAIN: Self = Self { folder: "server", mode: "Super", account: None, private: &[] };
+    pub const APART: Self = Self { account: Some(SERVER_ACCOUNT), ..Self::PLAIN };
+}
+
 /// A private server on loopback.
 pub struct Server<'a> {
     site: &'a Site,
+    folder: &'static str,
     pub port: u16,
     pub database: String,
+    _machine: Option<Machine>,
 }
 
 impl<'a> Server<'a> {
     pub fn start(site: &'a Site) -> Self {
+        Self::start_as(site, Setup::PLAIN)
+    }
+
+    pub fn start_as(site: &'a Site, setup: Setup) -> Self {
+        let machine = Machine::shared();
+        let mut server = Self::start_on(&machine, site, setup);
+        server._machine = Some(machine);
+        server
+    }
+
+    pub fn start_on(_machine: &Machine, site: &'a Site, setup: Setup) -> Self {
         let port = free_port();
-        succeed(
-            site.program(format!("{SCRIPTS}/server"), &["up", "server", &port.to_string()])
-                .env("ISC_PASSWORD", PASSWORD),
+        let account = setup.account.map(|account| account.to_string()).unwrap_or_default();
+        let mounts: String =
+            setup.private.iter().map(|folder| format!("mount -t tmpfs none {folder}; ")).collect();
+        // The script is opened first, since the project may lie in one of those folders.
+        let script = format!(
+            "exec 3<{SCRIPTS}/server; {mounts} exec bash /dev/fd/3 up {} {port} {account}",
+            setup.folder
         );
-        Self { site, port, database: format!("localhost/{port}:{}", site.path("db.fdb").display()) }
+        let mut command = match setup.private {
+            [] => site.program("bash", &["-c", &script]),
+            _ => site.program("unshare", &["-m", "bash", "-c", &script]),
+        };
+        succeed(command.env("ISC_PASSWORD", PASSWORD).env("SERVER_MODE", setup.mode));
+        if let Some(account) = setup.account {
+            give(&site.path("db.fdb"), account, 0o666);
+        }
+        let database = format!("localhost/{port}:{}", site.path("db.fdb").display());
+        Self { site, folder: setup.folder, port, database, _machine: None }
+    }
+
+    pub fn sql(&self, statements: &str) -> Ran {
+        self.site.write("script.sql", statements);
+        succeed(&mut self.client("isql-fb", &["-q", "-b", "-i", "script.sql", &self.database]))
+    }
+
+    /// A user who stays attached, and runs whatever is written to the child's standard input.
+    pub fn attach(&self) -> Background {
+        let others = self.attachments();
+        let user = self.client("isql-fb", &["-q", &self.database]).stdin(Stdio::piped()).spawn().unwrap();
+        wait_until("the user has attached", || self.attachments() > others);
+        Background(user)
     }
 
     pub fn client(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = self.site.program(program, arguments);
-        command.env("ISC_PASSWORD", PASSWORD).env("FIREBIRD", self.site.path("server"));
+        command.env("ISC_PASSWORD", PASSWORD).env("FIREBIRD", self.site.path(self.folder));
         command
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        self.client(crate::support::PROGRAM, arguments)
+        self.client(PROGRAM, arguments)
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
@@ -84,21 +164,14 @@ impl<'a> Server<'a> {
     }
 
     pub fn attachments(&self) -> usize {
-        self.site.write(
-            "count.sql",
-            "set list on; select mon$user from mon$attachments where mon$system_flag = 0;",
-        );
-        succeed(&mut self.client("isql-fb", &["-q", "-i", "count.sql", &self.database]))
-            .out
-            .matches("MON$USER")
-            .count()
-            - 1
+        let listed = self.sql("set list on; select mon$user from mon$attachments where mon$system_flag = 0;");
+        listed.out.matches("MON$USER").count() - 1
     }
 }
 
 impl Drop for Server<'_> {
     fn drop(&mut self) {
-        self.site.program(format!("{SCRIPTS}/server"), &["down", "server"]).output().ok();
+        self.site.program(format!("{SCRIPTS}/server"), &["down", self.folder]).output().ok();
     }
 }
 
@@ -108,7 +181,7 @@ pub fn signal(child: &Child, signal: Signal) {
 
 /// The command lines of the programs that a test started, known by its lock folder.
 pub fn processes_of(site: &Site) -> Vec<String> {
-    let mark = format!("FIREBIRD_LOCK={}\0", site.path("lock").display());
+    let mark = format!("FIREBIRD_LOCK={}", site.path("").display());
     let text = |path: PathBuf| String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
     let folders = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
     // Reading a busy program's environment can block for long; its name cannot.
@@ -131,11 +204,7 @@ pub fn with_small_volume(site: &Site, size: &str, script: &str) -> Ran {
     let script = format!(
         "mount -t tmpfs -o size={size} none out; {script}; code=$?; ls -A out | sed 's/^/LEFT /'; exit $code"
     );
-    site.program("unshare", &["-rm", "sh", "-c", &script])
-        .env("GBAKMETER", crate::support::PROGRAM)
-        .output()
-        .unwrap()
-        .into()
+    site.program("unshare", &["-rm", "sh", "-c", &script]).env("GBAKMETER", PROGRAM).output().unwrap().into()
 }
 
 /// Ends a helper when its test does.
@@ -144,5 +213,61 @@ pub struct Background(pub Child);
 impl Drop for Background {
     fn drop(&mut self) {
         self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+pub fn give(path: &Path, account: u32, mode: u32) {
+    std::os::unix::fs::chown(path, Some(account), Some(account)).unwrap();
+    std::fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+}
+
+/// The program under an ordinary account. `prelude` runs before it, as root, with mounts of its own.
+pub fn as_user(site: &Site, prelude: &str, arguments: &[&str]) -> Command {
+    let program = site.path("gbakmeter");
+    if !program.exists() && std::fs::hard_link(PROGRAM, &program).is_err() {
+        std::fs::copy(PROGRAM, &program).unwrap();
+    }
+    std::fs::create_dir_all(site.path("user-lock")).unwrap();
+    give(&site.path("user-lock"), USER_ACCOUNT, 0o770);
+    let script = format!(
+        "{prelude}\nexec setpriv --reuid {USER_ACCOUNT} --regid {USER_ACCOUNT} --clear-groups ./gbakmeter \"$@\""
+    );
+    let mut command = site.program("unshare", &[&["-m", "sh", "-ec", &script, "sh"], arguments].concat());
+    command.env("ISC_PASSWORD", PASSWORD).env("FIREBIRD_LOCK", site.path("user-lock"));
+    command
+}
+
+pub const HIDE_PROCESSES: &str = "mount -t proc -o hidepid=2 proc /proc";
+
+pub fn ran(command: &mut Command) -> Ran {
+    command.output().unwrap().into()
+}
+
+/// A disk that nothing else writes to, on `disk/mnt` in the site.
+pub struct Disk<'a>(&'a Site);
+
+impl<'a> Disk<'a> {
+    pub fn new(site: &'a Site) -> Self {
+        succeed(&mut site.program(format!("{SCRIPTS}/slow-disk"), &["up", "disk", "600M"]));
+        Self(site)
+    }
+
+    pub fn cap(&self, mb_per_s: &str) {
+        succeed(&mut self.0.program(format!("{SCRIPTS}/slow-disk"), &["rate", "disk", mb_per_s]));
+    }
+
+    /// Moves the site's database onto the disk, and leaves a link in its place.
+    pub fn take_database(&self) {
+        let script = "mv db.fdb disk/mnt; ln -s disk/mnt/db.fdb; sync -f disk/mnt";
+        succeed(&mut self.0.program("sh", &["-ec", script]));
+    }
+}
+
+impl Drop for Disk<'_> {
+    fn drop(&mut self) {
+        // A killed server takes a moment to let go of its files.
+        wait_until("the disk is down", || {
+            ran(&mut self.0.program(format!("{SCRIPTS}/slow-disk"), &["down", "disk"])).code == Some(0)
+        });
     }
 }

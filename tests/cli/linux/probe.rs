@@ -1,21 +1,24 @@
 //! `probe`, `check` and pasted fio output.
 
-use super::lab::{Server, small_site, succeed, with_small_volume};
+use super::lab::{Disk, Server, small_site, succeed, with_small_volume};
 use crate::support::{Site, column, has_note, names_in};
 
 const PATTERNS: &str = "random_read sequential_read sequential_write";
 
 #[test]
-#[ignore = "needs Firebird and fio"]
+#[ignore = "needs Firebird, fio and root"]
 fn no_mode_changes_the_database_or_leaves_a_file() {
     let site = small_site();
-    let (before, names) = (std::fs::read(site.path("db.fdb")).unwrap(), names_in(&site.path("")));
+    let disk = Disk::new(&site);
+    disk.take_database();
+    let (before, names) = (std::fs::read(site.path("db.fdb")).unwrap(), names_in(&site.path("disk/mnt")));
     for (options, engine, patterns) in [
         (&[][..], "builtin", PATTERNS.to_owned()),
         (&["--fio", "--profile", "server"], "fio", format!("{PATTERNS} sequential_read random_read")),
     ] {
-        let report =
-            site.json(&[&["probe", "db.fdb", "out", "--time", "1s", "--size", "16MB"], options].concat());
+        let report = site.json(
+            &[&["probe", "disk/mnt/db.fdb", "disk/mnt", "--time", "1s", "--size", "16MB"], options].concat(),
+        );
         let read = &report["probes"][0];
         assert_eq!(column(&report["probes"], "pattern"), patterns, "{}", report["notes"]);
         assert_eq!(
@@ -28,7 +31,7 @@ fn no_mode_changes_the_database_or_leaves_a_file() {
                 && read["p99_latency_us"].as_f64() >= read["p95_latency_us"].as_f64()
         );
         assert!(std::fs::read(site.path("db.fdb")).unwrap() == before);
-        assert_eq!((names_in(&site.path("")), names_in(&site.path("out"))), (names.clone(), vec![]));
+        assert_eq!(names_in(&site.path("disk/mnt")), names);
     }
 }
 
@@ -91,5 +94,8 @@ fn check_goes_on_without_gbak() {
         .exits(0)
         .says("sample backup was skipped")
         .says("random read");
-    site.run(&["check", "--embedded", "absent.fdb", "out"]).exits(2).says("neither backed up nor found");
+    site.run(&["check", "--embedded", "absent.fdb", "out"]).exits(2).says("The database was not found");
+    site.run(&["check", "--embedded", "absent.fdb", "out", "--gbak", "./absent"])
+        .exits(2)
+        .says("neither backed up nor found");
 }

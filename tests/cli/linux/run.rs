@@ -1,7 +1,7 @@
 //! `run` with the embedded engine.
 
 use super::lab::{large_site, processes_of, signal, small_site, succeed, wait_for_gbak, with_small_volume};
-use crate::support::{Ran, Site, column, has_note, names_in};
+use crate::support::{Ran, Site, has_note, names_in};
 use rustix::process::Signal;
 use std::os::unix::fs::PermissionsExt;
 
@@ -37,15 +37,17 @@ fn odd_names_work_and_a_throwaway_leaves_nothing() {
 #[ignore = "needs Firebird"]
 fn existing_files_are_safe() {
     let site = small_site();
-    site.write("old.fbk", "old")
-        .run(&["run", "--embedded", "db.fdb", "old.fbk"])
+    let old = std::fs::read(crate::support::fixture("gbak/fb3-plain.fbk")).unwrap();
+    site.write("notes.fbk", "mine")
+        .run(&["run", "--embedded", "db.fdb", "notes.fbk", "--overwrite"])
         .exits(2)
-        .says("--overwrite");
+        .says("not a gbak backup");
+    site.write("old.fbk", &old).run(&["run", "--embedded", "db.fdb", "old.fbk"]).exits(2).says("--overwrite");
     site.run(&["run", "--embedded", "absent.fdb", "old.fbk", "--overwrite"])
         .exits(2)
         .says("The database was not found")
         .says("FAILED");
-    assert_eq!(site.read("old.fbk"), "old");
+    assert!(std::fs::read(site.path("old.fbk")).unwrap() == old);
     site.run(&["run", "--embedded", "old.fbk", "db.fdb", "--overwrite"]).exits(2).says("is a database");
     for option in ["--output", "--record"] {
         site.run(&["run", "--embedded", "db.fdb", "new.fbk", option, "./new.fbk"])
@@ -53,7 +55,7 @@ fn existing_files_are_safe() {
             .says("is the backup");
         site.run(&["run", option, "new.fbk", "--", "gbak", "-b", "db.fdb", "new.fbk"])
             .exits(0)
-            .says("will not");
+            .says("is the backup");
         std::fs::remove_file(site.path("new.fbk")).unwrap();
     }
     site.run(&["run", "--embedded", "db.fdb", "--", "-rep"]).exits(2).says("restore switch");
@@ -119,20 +121,13 @@ fn ctrl_c_leaves_nothing() {
 
 #[test]
 #[ignore = "needs Firebird"]
-fn repeats_and_streams_pool_only_runs_with_the_same_cache() {
+fn repeats_pool_only_runs_with_the_same_cache() {
     let site = small_site();
     let report = site.json(&["run", "--embedded", "db.fdb", "out", "--repeat", "3"]);
     let counted: Vec<_> =
         report["backups"].as_array().unwrap().iter().filter(|backup| backup["trial"] == "repeat").collect();
     assert!(counted.len() == 3 && counted.iter().all(|backup| backup["cache"] == counted[0]["cache"]));
     assert!(report["summaries"][0]["runs"] == 3 && report["summaries"][0]["interval"].is_array());
-
-    let report = site.json(&["run", "--embedded", "db.fdb", "out", "--streams", "2", "--cold"]);
-    assert_eq!(column(&report["backups"], "trial"), "alone stream stream");
-    assert_eq!(
-        (report["streams"]["count"].as_u64(), column(&report["backups"], "status").as_str()),
-        (Some(2), "ok ok ok")
-    );
 }
 
 #[test]

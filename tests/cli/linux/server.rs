@@ -1,7 +1,9 @@
 //! `run` through a server.
 
-use super::lab::{PASSWORD, Server, large_site, processes_of, signal, small_site, succeed, wait_for_gbak};
-use crate::support::{Ran, has_note, names_in, wait_until};
+use super::lab::{
+    Machine, PASSWORD, Server, Setup, large_site, processes_of, signal, small_site, succeed, wait_for_gbak,
+};
+use crate::support::{Ran, column, has_note, names_in, wait_until};
 use rustix::process::Signal;
 
 #[test]
@@ -9,7 +11,12 @@ use rustix::process::Signal;
 fn every_route_gives_the_files_size_and_the_servers_facts() {
     let site = small_site();
     let file = site.path("db.fdb").display().to_string();
-    let server = Server::start(site.write("server/databases.conf", format!("erp = {file}\n")));
+    let machine = Machine::alone();
+    let server = Server::start_on(
+        &machine,
+        site.write("server/databases.conf", format!("erp = {file}\n")),
+        Setup::PLAIN,
+    );
     let url = format!("inet://localhost:{}/{file}", server.port);
     for (arguments, route) in [
         (&[server.database.as_str()][..], "local_server"),
@@ -39,8 +46,8 @@ fn every_route_gives_the_files_size_and_the_servers_facts() {
 fn a_wrong_password_is_explained_and_a_file_may_hold_the_right_one() {
     let site = small_site();
     let server = Server::start(&site);
-    for route in [&[][..], &["--service"]] {
-        let arguments = [&["run", &server.database, "out"], route].concat();
+    for command in [&["run"][..], &["run", "--service"], &["check"], &["baseline", "kept"]] {
+        let arguments = [command, &[&server.database, "out"]].concat();
         let refused =
             Ran::from(server.command(&arguments).env("ISC_PASSWORD", "Wrong4Sure").output().unwrap());
         assert!(!refused.exits(2).says("refused the user name or password").out.contains("Wrong4Sure"));
@@ -69,33 +76,6 @@ fn ctrl_c_stops_the_server_too() {
 
 #[test]
 #[ignore = "needs Firebird"]
-fn cancelling_a_service_backup_spares_the_nightly_job() {
-    let site = large_site();
-    let server = Server::start(&site);
-    let (manager, file) =
-        (format!("localhost/{}:service_mgr", server.port), site.path("db.fdb").display().to_string());
-    let nightly = server
-        .client("gbak", &["-b", "-g", "-se", &manager, &file, &format!("{file}.nightly")])
-        .spawn()
-        .unwrap();
-    // With nowhere to make a pipe, the server must write the file itself, and only a cancellation stops it.
-    std::fs::set_permissions(site.path("out"), std::os::unix::fs::PermissionsExt::from_mode(0o700)).unwrap();
-    let ours = server
-        .command(&["run", &server.database, "out/kept.fbk", "--service"])
-        .env("TMPDIR", "/absent")
-        .spawn()
-        .unwrap();
-    wait_until("the server writes our file", || {
-        site.path("out/kept.fbk").metadata().is_ok_and(|file| file.len() > 0)
-    });
-    signal(&ours, Signal::INT);
-    Ran::from(ours.wait_with_output().unwrap()).exits(2);
-    Ran::from(nightly.wait_with_output().unwrap()).exits(0);
-    assert_eq!((names_in(&site.path("out")), server.attachments()), (vec![], 0));
-}
-
-#[test]
-#[ignore = "needs Firebird"]
 fn a_server_that_does_not_answer_costs_only_a_note() {
     let site = small_site();
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -106,4 +86,18 @@ fn a_server_that_does_not_answer_costs_only_a_note() {
         format!("localhost/{}:{}", silent.local_addr().unwrap().port(), site.path("db.fdb").display());
     let mut command = site.command(&["run", &database, "out", "--gbak", "./gbak"]);
     succeed(command.env("ISC_PASSWORD", PASSWORD)).says("no answer in 3 s").says("8 KB pages");
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn streams_run_one_alone_and_then_all_at_once() {
+    let site = small_site();
+    let server = Server::start(&site);
+    let report =
+        server.run(&["run", &server.database, "out", "--streams", "2", "--cold", "-f", "json"]).json();
+    assert_eq!(column(&report["backups"], "trial"), "alone stream stream");
+    assert_eq!(
+        (report["streams"]["count"].as_u64(), column(&report["backups"], "status").as_str()),
+        (Some(2), "ok ok ok")
+    );
 }

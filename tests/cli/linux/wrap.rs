@@ -23,13 +23,17 @@ fn the_command_keeps_its_output_and_every_form_gives_gbaks_own_size() {
     for form in [
         "gbak -b db.fdb 1.fbk 1m 2.fbk 1g 3.fbk",
         "nice gbak -b -v -st t -y log db.fdb y.fbk",
-        "gbak -b db.fdb stdout | cat > piped",
+        "gbak -b -g db.fdb stdout | cat > piped",
         "gbak -b db.fdb stdout > sent",
     ] {
         succeed(&mut site.program("sh", &["-c", &format!("\"$0\" run --record history -- {form}"), PROGRAM]));
     }
     let (size, backups) = (site.path("a.fbk").metadata().unwrap().len(), recorded(&site));
-    assert_eq!(column(&backups, "bytes"), vec![size.to_string(); 5].join(" "));
+    for (form, backup) in backups.as_array().unwrap().iter().enumerate() {
+        // Into a pipe, the size is known from what gbak wrote, which includes a few database pages.
+        let excess = backup["bytes"].as_u64().unwrap() - size;
+        assert!(if form == 3 { excess < 100_000 && has_note(backup, "estimated_size") } else { excess == 0 });
+    }
     assert_eq!(["piped", "sent"].map(|name| site.path(name).metadata().unwrap().len()), [size; 2]);
     assert!(has_note(&backups[3], "piped") && backups[2]["tables"][0]["name"] == "ORDERS");
 }
@@ -47,8 +51,8 @@ fn the_exit_code_is_gbaks_whatever_happens_to_the_report() {
     site.run(&["run", "--record", "history", "--", "gbak", "-b", "absent.fdb", "a.fbk"])
         .exits(1)
         .says("gbak: ERROR");
-    site.run(&["run", "--", "./absent/gbak", "-b", "db.fdb", "a.fbk"]).exits(127);
-    assert_eq!(column(&recorded(&site), "status"), "failed");
+    site.run(&["run", "--record", "history", "--", "./absent/gbak", "-b", "db.fdb", "a.fbk"]).exits(127);
+    assert_eq!(column(&recorded(&site), "status"), "failed failed");
 }
 
 #[test]
@@ -74,11 +78,12 @@ fn gbak_gets_the_signals_and_nobody_sees_the_password() {
     wait_for_gbak(&site);
     wait_until("the password is accepted", || site.path("out/a.fbk").exists());
     let seen = processes_of(&site);
-    assert!(seen.len() == 2 && !seen.concat().contains(PASSWORD), "{seen:?}");
+    assert!(seen.len() == 3 && !seen.concat().contains(PASSWORD), "{seen:?}");
     // gbak itself sometimes carries on after SIGTERM; this one always ends it.
     signal(&child, Signal::USR1);
-    let ran = Ran::from(child.wait_with_output().unwrap()).exits(128 + Signal::USR1.as_raw()).says("FAILED");
-    assert!(!ran.err.contains(PASSWORD));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(Signal::USR1.as_raw()));
+    assert!(!Ran::from(output).says("FAILED").err.contains(PASSWORD));
 }
 
 #[test]
@@ -92,4 +97,75 @@ fn nohup_still_shields_the_backup() {
     wait_for_gbak(&site);
     signal(&child, Signal::HUP);
     Ran::from(child.wait_with_output().unwrap()).exits(0);
+}
+
+fn wrapped(site: &Site, script: &str) -> serde_json::Value {
+    let wrapper = format!("{PROGRAM} run --record history --");
+    site.program("bash", &["-c", script]).env("W", wrapper).output().unwrap();
+    recorded(site).as_array_mut().unwrap().pop().unwrap()
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn a_password_in_any_form_shows_no_longer_than_without_the_wrapper() {
+    let site = large_site();
+    let server = Server::start(&site);
+    let (variable, script) = (
+        format!("ISC_PASSWORD={PASSWORD}"),
+        format!("exec gbak -b -pas {PASSWORD} {} out/a.fbk", server.database),
+    );
+    for command in
+        [&["env", &variable, "gbak", "-b", &server.database, "out/a.fbk"][..], &["sh", "-c", &script]]
+    {
+        let child = site.command(&["run", "--"]).args(command).spawn().unwrap();
+        wait_until("the password is accepted", || site.path("out/a.fbk").exists());
+        assert!(!processes_of(&site).concat().contains(PASSWORD));
+        Ran::from(child.wait_with_output().unwrap()).exits(0);
+        std::fs::remove_file(site.path("out/a.fbk")).unwrap();
+    }
+    for mistake in [
+        "--password X db.fdb a.fbk",
+        "--password X db.fdb",
+        "--password=X db.fdb a.fbk",
+        "-pas a X db.fdb a.fbk",
+    ] {
+        let backup = wrapped(&site, &format!("$W gbak -b {}", mistake.replace('X', PASSWORD)));
+        assert_eq!(backup["status"], "failed");
+        assert!(!site.read("history").to_lowercase().contains(&PASSWORD.to_lowercase()), "{mistake}");
+    }
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn gbaks_own_error_is_the_cause_wherever_it_goes() {
+    let site = small_site();
+    for rest in ["", "2> log", ">> log 2>&1", "2> /dev/null", "-v 2>&1 | cat", "-y own.log"] {
+        let backup = wrapped(&site, &format!("$W gbak -b absent.fdb a.fbk {rest}"));
+        assert!(backup["error"].as_str().unwrap().contains("No such file"), "{rest}: {backup}");
+    }
+    site.run(&["analyze", "history", "-f", "nagios"]).exits(2).says("No such file");
+
+    site.write("broken/libfbclient.so.2", "");
+    let backup = wrapped(&site, "LD_LIBRARY_PATH=broken $W gbak -b db.fdb a.fbk");
+    assert!(backup["error"].as_str().unwrap().contains("shared libraries"), "{backup}");
+    let own = site.command(&["run", "--embedded", "db.fdb", "out"]).env("LD_LIBRARY_PATH", "broken").output();
+    Ran::from(own.unwrap()).exits(2).says("shared libraries");
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn a_launcher_adds_neither_time_nor_success() {
+    let site = large_site();
+    let backup = wrapped(
+        &site,
+        "flock gbak.lock sleep 3 & sleep 0.2; $W flock gbak.lock gbak -b -g -v -st t db.fdb a.fbk > log",
+    );
+    let own = &site.json(&["analyze", "log"])["backups"][0];
+    assert_eq!((&backup["bytes"], backup["database"].as_str()), (&own["bytes"], Some("db.fdb")));
+    assert!((backup["seconds"].as_f64().unwrap() - own["seconds"].as_f64().unwrap()).abs() < 1.0, "{backup}");
+
+    let skipped = wrapped(&site, "flock gbak.lock $W flock -n -E 0 gbak.lock gbak -b db.fdb a.fbk");
+    assert_eq!(skipped["status"], "incomplete");
+    let cut = wrapped(&site, "$W gbak -b db.fdb stdout | head -c 1000000 > /dev/null");
+    assert_eq!(cut["status"], "failed");
 }
