@@ -54,6 +54,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     };
     let facts = job.as_ref().ok().and_then(|job| job.facts.clone());
     let file = job.as_ref().ok().and_then(|job| job.database_file()).or(named);
+    let refused_login = job.as_ref().ok().and_then(|job| job.refused_login()).map(str::to_owned);
     session.add_preflight(preflight(file.as_deref(), Some(&args.folder), facts.as_ref())?);
 
     match job.and_then(|job| Series { job: &job, target: &target, cold: false }.once(&mut session, None)) {
@@ -63,6 +64,9 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
             bail!("{} could be neither backed up nor found: {error:#}", args.database)
         }
         Err(error) => {
+            if let Some(reason) = refused_login {
+                bail!("the server refused the login ({reason}), and no backup was possible: {error:#}");
+            }
             let note = Note::new(Code::Skipped, "The sample backup was skipped.");
             session.report.notes.push(note.with_detail(format!("{error:#}")));
         }

@@ -46,7 +46,7 @@ impl Access {
             password = Some(rpassword::prompt_password(format!("Password of {user}: "))?)
                 .filter(|typed| !typed.is_empty());
         }
-        connection.credentials = Credentials { user, password };
+        connection.credentials = Credentials { user, password, role: None };
         Ok(connection)
     }
 

@@ -2,7 +2,7 @@
 
 use super::output::{Output, Stream, warn};
 use super::session::Session;
-use crate::firebird::command::{GbakCommand, find_gbak};
+use crate::firebird::command::{GbakCommand, find_gbak, is_gbak};
 use crate::measure::{as_text, wrap};
 use crate::model::{Answer, Backup};
 use crate::os::{self, Inheritance};
@@ -42,7 +42,8 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
         return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
     }
 
-    let plan = wrap::Plan { command: &mut command, gbak: &gbak, has_launcher: position > 0, inheritance };
+    let has_launcher = position > 0 || !is_gbak(&texts[0]);
+    let plan = wrap::Plan { command: &mut command, gbak: &gbak, has_launcher, inheritance };
     let ended = match wrap::run(plan) {
         Ok(ended) => ended,
         Err(error) => {

@@ -128,7 +128,13 @@ impl GbakCommand {
     /// The words that are, or may be, a password.
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
         let private = self.switches.iter().filter(|(name, _)| name == "password" || name == UNKNOWN);
-        private.filter_map(|(_, position)| Some(self.arguments[(*position)?].as_str()))
+        let after_switches = private.filter_map(|(_, position)| Some(self.arguments[(*position)?].as_str()));
+        let attached =
+            self.arguments.iter().filter_map(|word| Some(word.strip_prefix('-')?.split_once('=')?.1));
+        let out_of_order = if self.database().is_none() { &self.operands[..] } else { &[] };
+        after_switches
+            .chain(attached)
+            .chain(out_of_order.iter().map(|&position| self.arguments[position].as_str()))
     }
 
     /// Whether gbak can make sense of the operands: a database, then files with sizes between them.

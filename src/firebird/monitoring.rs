@@ -2,7 +2,7 @@
 
 use super::address::Server;
 use crate::model::{Bytes, DatabaseFacts};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use rsfbclient::{Connection, Execute, FbError, Queryable, RustFbClient};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -14,6 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub struct Credentials {
     pub user: String,
     pub password: Option<String>,
+    pub role: Option<String>,
 }
 
 #[derive(Clone)]
@@ -62,6 +63,9 @@ impl Monitor {
         let mut builder = rsfbclient::builder_pure_rust();
         builder.host(&self.server.host).port(self.port).db_name(&self.database);
         builder.user(&self.credentials.user).pass(password);
+        if let Some(role) = &self.credentials.role {
+            builder.role(role);
+        }
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             // Dropping the session detaches and closes it; its `close` would leave the socket open.
@@ -103,6 +107,16 @@ impl Monitor {
             is_the_asker: is_own != 0,
         };
         Ok(rows.into_iter().map(attachment).collect())
+    }
+
+    /// Fails unless this login could end an attachment while a backup runs.
+    pub fn require_right_to_cancel(&self) -> Result<()> {
+        const SINGLE_USER: i64 = 2;
+        let query = "select cast(mon$shutdown_mode as integer) from mon$database";
+        let mode: Option<(i64,)> = self.ask(move |session| session.query_first(query, ()))?;
+        ensure!(mode < Some((SINGLE_USER,)), "the database takes only one user at a time");
+        // The right is checked though no attachment has this number.
+        self.cancel(0)
     }
 
     /// Ends an attachment. A server never gives its number to another.

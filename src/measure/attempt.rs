@@ -208,6 +208,12 @@ impl<'a> Attempt<'a> {
                 self.destination.argument.display()
             );
         }
+        if !has_exited && self.destination.is_servers && self.gbak.status()?.success() {
+            bail!(
+                "stopped, but the server had already finished; its backup is {}",
+                self.destination.argument.display()
+            );
+        }
         match (ending, relayed.transpose().context("cannot write the backup")?) {
             (Ending::Stopped(error), _) => Err(error),
             (Ending::Exited(ended), None) => Ok((ended, None)),

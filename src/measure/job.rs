@@ -62,7 +62,7 @@ impl Job {
     /// `gbak` is the one that the user named, if any.
     pub fn new(
         gbak: Option<&Path>,
-        connection: Connection,
+        mut connection: Connection,
         target: &Target,
         extra: &[String],
         sample: Option<Duration>,
@@ -76,6 +76,7 @@ impl Job {
             ("-v", given.is_verbose()),
         ];
         let ours = ours.iter().filter(|(_, is_given)| !is_given).map(|(switch, _)| (*switch).to_owned());
+        connection.credentials.role = given.value("role").map(str::to_owned);
         let (facts, facts_note) = connection.facts();
         let gbak = match gbak {
             Some(path) => choice::given(path)?,
@@ -99,7 +100,17 @@ impl Job {
                 note.detail.as_deref().unwrap_or_default()
             );
         }
-        self.connection.monitor().context("--service needs a server")
+        let monitor = self.connection.monitor().context("--service needs a server")?;
+        monitor.require_right_to_cancel().context(
+            "gbakmeter could not stop a backup that the server writes, so leave out --service. The reason",
+        )?;
+        Ok(monitor)
+    }
+
+    /// The server's words, if it refused our own login.
+    pub fn refused_login(&self) -> Option<&str> {
+        let reason = self.facts_note.as_ref()?.detail.as_deref()?;
+        reason.to_lowercase().contains("user name and password").then_some(reason)
     }
 
     pub fn database_file(&self) -> Option<PathBuf> {

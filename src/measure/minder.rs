@@ -2,11 +2,12 @@
 //!
 //! Killing `gbak -se` leaves the server to run on, so the backup must be cancelled inside the server.
 //! A helper process does that. It starts gbak, and cancels as soon as its standard input is closed:
-//! by us, or by our death. It keeps gbak alive until then, since gbak's socket tells which attachment is ours.
+//! by us, or by our death. gbak's socket tells which attachment is ours.
 
 use super::helper::Helper;
 use super::supervise::Supervised;
 use crate::firebird::address::Server;
+use crate::firebird::command::GbakCommand;
 use crate::firebird::monitoring::{Attachment, Credentials, Monitor};
 use crate::firebird::output::{Line, Message};
 use crate::os;
@@ -16,9 +17,13 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::IpAddr;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const BEAT: Duration = Duration::from_millis(50);
+/// gbak may be killed at any moment, and then its socket can no longer be seen.
+const FIRST_BEAT: Duration = Duration::from_millis(2);
+/// An ON CONNECT trigger can delay the attachment of a gbak that is already dead.
+const TIME_TO_APPEAR: Duration = Duration::from_secs(5);
 /// After a cancellation, and between two looks that must agree.
 const SETTLE: Duration = Duration::from_millis(300);
 
@@ -59,6 +64,7 @@ fn mind(arguments: &[OsString]) -> Result<i32> {
         credentials: Credentials {
             user: std::env::var("ISC_USER")?,
             password: std::env::var("ISC_PASSWORD").ok(),
+            role: GbakCommand::parse(&super::as_text(switches)).value("role").map(str::to_owned),
         },
     };
     std::thread::spawn(|| {
@@ -80,8 +86,16 @@ fn mind(arguments: &[OsString]) -> Result<i32> {
         std::thread::spawn(move || output.map(|output| forward(output, io::stdout()))),
         std::thread::spawn(move || errors.map(|errors| forward(errors, io::stderr()))),
     ];
-    let mut minded = Minded { gbak: Supervised::new(child), monitor, before };
+    let mut minded = Minded {
+        gbak: Supervised::new(child),
+        monitor,
+        before,
+        ports: Vec::new(),
+        ours: Vec::new(),
+        has_cancelled: false,
+    };
     minded.follow();
+    minded.clean_up()?;
     for forwarder in forwarders {
         forwarder.join().ok();
     }
@@ -106,34 +120,66 @@ struct Minded {
     monitor: Monitor,
     /// The attachments that were there before gbak started.
     before: Vec<Attachment>,
+    /// Of gbak's sockets.
+    ports: Vec<u16>,
+    ours: Vec<u64>,
+    has_cancelled: bool,
 }
 
 impl Minded {
     fn follow(&mut self) {
-        // Where addresses have no port, ours is best found at once, before other jobs join it.
-        let mut must_look_early = self.before.iter().any(|own| own.is_the_asker && port_of(own).is_none());
-        let mut ours = Vec::new();
-        while self.gbak.wait(BEAT).is_none() {
-            if must_look_early && IS_ATTACHED.load(Relaxed) {
-                ours = self.find_ours();
-                must_look_early = false;
+        // Where addresses have no port, or a translated one, ours is best found before other jobs join it.
+        let mut has_looked = false;
+        while self.gbak.wait(if self.ports.is_empty() { FIRST_BEAT } else { BEAT }).is_none() {
+            if self.ports.is_empty() {
+                self.note_ports();
+            }
+            if !has_looked && IS_ATTACHED.load(Relaxed) {
+                self.ours = self.find_ours();
+                has_looked = true;
             }
             if MUST_STOP.load(Relaxed) {
-                ours.extend(self.find_ours());
-                for attachment in ours.drain(..) {
-                    self.monitor.cancel(attachment).ok();
-                }
+                self.cancel_ours();
                 self.gbak.wait(SETTLE);
             }
         }
     }
 
+    /// A signal may have reached gbak too, as when systemd stops a whole service. The server then goes on.
+    fn clean_up(&mut self) -> io::Result<()> {
+        let status = self.gbak.status()?;
+        if status.success() || self.ports.is_empty() {
+            return Ok(());
+        }
+        let since = Instant::now();
+        self.cancel_ours();
+        let was_stopped = MUST_STOP.load(Relaxed) || status.code().is_none();
+        while was_stopped && !self.has_cancelled && since.elapsed() < TIME_TO_APPEAR {
+            std::thread::sleep(SETTLE);
+            self.cancel_ours();
+        }
+        Ok(())
+    }
+
+    fn cancel_ours(&mut self) {
+        let found = self.find_ours();
+        for attachment in self.ours.drain(..).chain(found) {
+            self.has_cancelled |= self.monitor.cancel(attachment).is_ok();
+        }
+    }
+
+    fn note_ports(&mut self) {
+        if self.gbak.wait(Duration::ZERO).is_none() {
+            self.ports.extend(os::sockets_of(self.gbak.child.id()).iter().map(|socket| socket.local_port));
+        }
+    }
+
     fn find_ours(&mut self) -> Vec<u64> {
         let process = self.gbak.child.id();
-        let ports: Vec<u16> = os::sockets_of(process).iter().map(|socket| socket.local_port).collect();
+        self.note_ports();
         let was_attached = IS_ATTACHED.load(Relaxed);
         let now = self.monitor.attachments().unwrap_or_default();
-        let marked = marked_as_ours(&self.before, &now, process, &ports);
+        let marked = marked_as_ours(&self.before, &now, process, &self.ports);
         if !marked.is_empty() || !was_attached {
             return marked;
         }
@@ -166,6 +212,7 @@ fn marked_as_ours(before: &[Attachment], now: &[Attachment], process: u32, ports
         let has_our_port = port_of(attachment).is_some_and(|port| ports.contains(&port));
         Some(host_of(attachment)) == own_host
             && has_our_port
+            && !attachment.collects_garbage
             && attachment.process.is_none_or(|other| other == process)
     };
     newcomers(before, now).filter(is_ours).map(|attachment| attachment.id).collect()

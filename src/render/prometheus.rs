@@ -30,7 +30,11 @@ fn unix_time(moment: Moment) -> f64 {
 
 pub fn write(report: &Report, now: i64, out: &mut impl Write) -> io::Result<()> {
     let mut gauges = Gauges::default();
-    let unreadable = report.notes.iter().filter(|note| note.code == Code::Unreadable).count();
+    let unreadable = report
+        .notes
+        .iter()
+        .filter(|note| matches!(note.code, Code::Unreadable | Code::DamagedLatest))
+        .count();
     gauges.set("report_timestamp_seconds", "When the report was made.", &[], Some(now as f64));
     gauges.set("backups_found", "Backups in the input.", &[], Some(report.backups.len() as f64));
     gauges.set("unreadable_inputs", "Inputs that could not be read.", &[], Some(unreadable as f64));

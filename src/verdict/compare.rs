@@ -32,7 +32,12 @@ pub fn compare(
     earlier: &[Report],
     tolerances: Tolerances,
 ) -> Vec<Comparison> {
-    let crowding = crowding(before, after);
+    let has_lost_a_record = before.has_note(Code::DamagedLatest) || after.has_note(Code::DamagedLatest);
+    let crowding = if has_lost_a_record {
+        Some("the last record is damaged".to_owned())
+    } else {
+        crowding(before, after)
+    };
     let (before, after) = (series_of(before), series_of(after));
     let earlier: Vec<Vec<Series>> = earlier.iter().map(series_of).collect();
     let (pairs, has_several_databases) =

@@ -112,6 +112,12 @@ fn a_gate_does_not_pass_on_a_history_whose_last_record_is_lost() {
     site.write("history", history(&site) + "{\"format\":1,\"backups\":[{\"status\":\"fail");
     site.run(&["analyze", "history", "--fail-below", "1"]).exits(3);
     site.run(&["analyze", "history", "-f", "nagios"]).exits(1).says("last record is damaged");
+    site.run(&["analyze", "history", "-f", "prometheus"]).says("gbakmeter_unreadable_inputs 1");
+
+    let nights = sheet(&["erp"], |_, _| Some((100, "ok")));
+    nights.run(&["analyze", "s.csv", "--record", "history"]).exits(0);
+    nights.write("history", nights.read("history") + "{\"format\":1,\"backups\":[{\"status\":\"fail");
+    nights.run(&["compare", "history", "--at", "2025-03-20"]).exits(3).says("last record is damaged");
 }
 
 #[test]

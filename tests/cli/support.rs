@@ -93,7 +93,14 @@ impl Site {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        self.command(arguments).output().unwrap().into()
+        // Now and then Wine fails to set up a new process, before any of our code runs.
+        const WINE_DID_NOT_START_IT: i32 = 1359;
+        match self.command(arguments).output() {
+            Err(error) if error.raw_os_error() == Some(WINE_DID_NOT_START_IT) => {
+                self.command(arguments).output().unwrap().into()
+            }
+            output => output.unwrap().into(),
+        }
     }
 
     #[track_caller]

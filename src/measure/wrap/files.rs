@@ -90,18 +90,26 @@ impl Files {
     /// None if nothing has changed.
     pub fn written(&self) -> Option<Written> {
         let now = Some(self.now()).filter(|now| *now != self.before)?;
-        if self.redirected.is_some() {
-            let appended = now.bytes?.0.checked_sub(self.before.bytes?.0)?;
-            return Some(Written { bytes: Bytes(appended), is_whole: Answer::CannotTell, header: None });
-        }
+        let bytes = match self.redirected {
+            Some(_) => Bytes(now.bytes?.0.checked_sub(self.before.bytes?.0)?),
+            None => now.bytes?,
+        };
         let (header, is_whole) = self.inspect().unwrap_or((None, Answer::CannotTell));
-        Some(Written { bytes: now.bytes?, is_whole, header })
+        Some(Written { bytes, is_whole, header })
+    }
+
+    fn open(&self) -> Option<Vec<File>> {
+        if let Some(output) = &self.redirected {
+            let is_all_the_backups = self.before.bytes == Some(Bytes(0));
+            return if is_all_the_backups { Some(vec![os::reopen(output).ok()?]) } else { None };
+        }
+        // Opening a pipe would wait for a writer.
+        let open = |path: &PathBuf| if path.is_file() { File::open(path).ok() } else { None };
+        self.paths.iter().map(open).collect()
     }
 
     fn inspect(&self) -> Option<(Option<Header>, Answer)> {
-        // Opening a pipe would wait for a writer.
-        let open = |path: &PathBuf| if path.is_file() { File::open(path).ok() } else { None };
-        let mut files: Vec<File> = self.paths.iter().map(open).collect::<Option<_>>()?;
+        let mut files = self.open()?;
         let Some(header) = Header::read(files.first_mut()?).ok()? else { return Some((None, Answer::No)) };
         let mut body = Body::new(files, &header).ok()?;
         let is_whole = body.ends_properly(&header, body.size()).ok()?;

@@ -139,9 +139,18 @@ pub fn failure(writer: &Writer, cause: &str, started: SystemTime) -> Backup {
     let secrets = writer.command.secrets().chain(from_environment.as_deref());
     let mut cause = cause.to_owned();
     for secret in secrets.filter(|secret| !secret.is_empty()) {
-        cause = cause.replace(secret, "***");
+        cause = masked(&cause, secret);
     }
     named(Backup { status: Status::Failed, error: Some(cause), ..Backup::default() }, writer, started)
+}
+
+/// gbak echoes a mistyped switch in capitals. Hiding a part of a longer word would give the password away.
+fn masked(text: &str, secret: &str) -> String {
+    let pattern = format!(r"(?i)\b{{start-half}}{}\b{{end-half}}", regex::escape(secret));
+    match regex::Regex::new(&pattern) {
+        Ok(secret) => secret.replace_all(text, "***").into_owned(),
+        Err(_) => "***".to_owned(),
+    }
 }
 
 fn named(mut backup: Backup, writer: &Writer, started: SystemTime) -> Backup {
@@ -160,6 +169,11 @@ impl Ended {
             return failure(&self.writer, &cause, self.started);
         }
         let written = self.files.written();
+        // A script may hide gbak's exit code. A whole file shows that an error in a shared log is another job's.
+        let is_whole = written.as_ref().is_some_and(|written| written.is_whole == Answer::Yes);
+        if let Some(error) = transcript.error.as_ref().filter(|_| !transcript.closed && !is_whole) {
+            return failure(&self.writer, error, self.started);
+        }
         let gbak_started = self.watched.as_ref().and_then(|watched| watched.gbak_started);
         let start = gbak_started.or(written.as_ref().and_then(|written| written.start_near(self.started)));
         let time = self
@@ -171,6 +185,11 @@ impl Ended {
             error: None,
             ..transcript.into_backup()
         };
+        // With -se, gbak ends with 0 even if it could not write to `stdout`.
+        let gbak = &self.writer.command;
+        if backup.status == Status::Ok && gbak.has("service") && gbak.writes_to_stdout() && !is_whole {
+            backup.status = Status::Unconfirmed;
+        }
         if backup.basis.is_none() {
             // Without gbak's own statistics, a log that is read afterwards shows no times.
             backup.tables.clear();

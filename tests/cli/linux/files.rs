@@ -73,4 +73,6 @@ fn check_blames_a_read_only_folder_and_clears_nothing() {
     let check = check.exits(0).says("give a folder that this account may write");
     assert!(!check.out.contains("may not be opened"));
     assert_eq!(check.json()["conclusion"]["disk"], "unproven");
+    let mut refused = as_user(&site, "", &["check", &server.database, "out"]);
+    ran(refused.env("ISC_PASSWORD", "Wrong4Sure")).exits(2).says("refused the login");
 }

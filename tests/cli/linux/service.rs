@@ -146,3 +146,33 @@ fn a_backup_that_the_server_writes_is_cancelled_and_the_nightly_job_is_not() {
         assert_nothing_is_left(&site, &server);
     }
 }
+
+#[test]
+#[ignore = "needs Firebird and root"]
+fn a_role_or_a_signal_to_every_process_does_not_leave_the_server_running() {
+    let site = large_site();
+    let disk = Disk::new(&site);
+    disk.take_database();
+    give(&site.path("out"), SERVER_ACCOUNT, 0o755);
+    let server = Server::start_as(&site, Setup::APART);
+    server.sql(&format!(
+        "create user BOB password '{PASSWORD}' using plugin Srp; grant rdb$admin to BOB; commit;"
+    ));
+    succeed(&mut site.program("dd", &["if=db.fdb", "iflag=nocache", "count=0"]));
+    disk.cap("2");
+    let backup =
+        ["run", &server.database, "out/kept.fbk", "--service", "--user", "BOB", "--", "-role", "RDB$ADMIN"];
+    for signals in ["kill -INT $0", "kill -TERM $0 $1", "kill -KILL $(pgrep -x gbak -P $(pgrep -d, -P $0))"] {
+        let ours = as_user(&site, "", &backup).spawn().unwrap();
+        wait_until("the server writes our file", || site.path("out/kept.fbk").exists());
+        let id = ours.id().to_string();
+        let family = format!("c=$(pgrep -d, -P {id}); pgrep -P {id},$c");
+        let family = succeed(&mut site.program("sh", &["-c", &family])).out;
+        succeed(&mut site.program("sh", &["-c", signals, &id, &family]));
+        assert_ne!(ours.wait_with_output().unwrap().status.code(), Some(0));
+        assert_nothing_is_left(&site, &server);
+    }
+    ran(&mut as_user(&site, "", &backup[..6])).exits(2).says("could not stop a backup");
+    succeed(&mut server.client("gfix", &["-shut", "single", "-force", "0", &server.database]));
+    ran(&mut as_user(&site, "", &backup[..4])).exits(2).says("only one user");
+}

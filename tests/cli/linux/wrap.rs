@@ -1,6 +1,8 @@
 //! `run -- gbak …`
 
-use super::lab::{PASSWORD, Server, large_site, processes_of, signal, small_site, succeed, wait_for_gbak};
+use super::lab::{
+    PASSWORD, Server, large_site, processes_of, signal, small_site, succeed, wait_for_gbak, with_small_volume,
+};
 use crate::support::{PROGRAM, Ran, Site, column, has_note, wait_until};
 use rustix::process::Signal;
 
@@ -127,6 +129,7 @@ fn a_password_in_any_form_shows_no_longer_than_without_the_wrapper() {
         "--password X db.fdb a.fbk",
         "--password X db.fdb",
         "--password=X db.fdb a.fbk",
+        "-password=X db.fdb a.fbk",
         "-pas a X db.fdb a.fbk",
     ] {
         let backup = wrapped(&site, &format!("$W gbak -b {}", mistake.replace('X', PASSWORD)));
@@ -168,4 +171,28 @@ fn a_launcher_adds_neither_time_nor_success() {
     assert_eq!(skipped["status"], "incomplete");
     let cut = wrapped(&site, "$W gbak -b db.fdb stdout | head -c 1000000 > /dev/null");
     assert_eq!(cut["status"], "failed");
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn a_script_that_hides_gbaks_exit_code_does_not_hide_its_failure() {
+    let site = small_site();
+    site.write("gbak-nightly.sh", "#!/bin/sh\ngbak \"$@\"\necho done\n");
+    succeed(&mut site.program("chmod", &["+x", "gbak-nightly.sh"]));
+    let backup = wrapped(&site, "$W ./gbak-nightly.sh -b -g absent.fdb a.fbk");
+    assert!(backup["status"] == "failed" && backup["error"].as_str().unwrap().contains("No such file"));
+    assert_eq!(wrapped(&site, "$W ./gbak-nightly.sh -b -g db.fdb a.fbk")["status"], "ok");
+}
+
+#[test]
+#[ignore = "needs Firebird and root"]
+fn a_services_stdout_that_is_cut_is_not_ok_though_gbak_ends_with_0() {
+    let site = small_site();
+    let server = Server::start(&site);
+    let (port, file) = (server.port, site.path("db.fdb").display().to_string());
+    let gbak = format!("gbak -b -g -pas {PASSWORD} -se localhost/{port}:service_mgr {file} stdout");
+    let outputs = ["> whole.fbk", "> out/cut.fbk", "> /dev/full"];
+    let script = outputs.map(|output| format!("{PROGRAM} run --record history -- {gbak} {output}"));
+    with_small_volume(&site, "64k", &script.join("; "));
+    assert_eq!(column(&recorded(&site), "status"), "ok incomplete unconfirmed");
 }
