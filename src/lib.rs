@@ -1,6 +1,6 @@
 //! Answers "is the disk slow?" from Firebird backups.
 //!
-//! Data flows one way: `measure` or `ingest` → `model` → `verdict` → `render`.
+//! Data flows one way: `measure` or `ingest` → `model` → `verdict` → `words` → `render`.
 
 pub mod cli;
 pub mod firebird;
@@ -13,3 +13,4 @@ pub mod reference;
 pub mod render;
 mod store;
 pub mod verdict;
+pub mod words;

@@ -3,11 +3,20 @@
 
 use clap::ValueEnum;
 use gbakmeter::ingest::{Options, read_stream};
-use gbakmeter::render::{Format, render};
+use gbakmeter::render::{Format, Manner, render};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut report = read_stream(bytes, "input", &Options::default());
-    gbakmeter::verdict::judge(&mut report);
+    let measured = read_stream(bytes, "input", &Options::default());
     let formats = Format::value_variants();
-    render(&report, formats[bytes.len() % formats.len()], Default::default(), &mut Vec::new()).unwrap();
+    let manner = Manner {
+        format: formats[bytes.len() % formats.len()],
+        is_verbose: bytes.len() % 3 == 0,
+        ..Manner::default()
+    };
+    render(
+        &gbakmeter::verdict::judge(&measured),
+        manner,
+        &mut Vec::new(),
+    )
+    .unwrap();
 });

@@ -4,7 +4,9 @@ use super::output::{Ending, Output, warn};
 use super::progress::ProgressLine;
 use super::values;
 use crate::ingest::{self, ColumnKind, DateOrder, Options, Patterns};
-use crate::model::{Backup, Code, Moment, Note, Report, file_name};
+use crate::model::{Backup, Incident, Measurements, Moment, file_name};
+use crate::store::saved::Keep;
+use crate::words::Words;
 use anyhow::Result;
 use chrono::{FixedOffset, NaiveDate};
 use regex::Regex;
@@ -15,6 +17,8 @@ Examples:
   gbakmeter analyze /var/log/backup /backup         logs and .fbk files together
   gbakmeter analyze ticket.zip -o reply.md
   journalctl -u fb-backup | gbakmeter analyze -";
+
+const MOST_WARNINGS: usize = 20;
 
 /// Read logs, .fbk files, sheets, archives, saved reports and benchmark output
 #[derive(clap::Args)]
@@ -64,65 +68,90 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn read(&self, paths: &[PathBuf]) -> Result<Report> {
+    pub fn read(&self, paths: &[PathBuf], keep: Keep) -> Result<Measurements> {
         let patterns = self.start_pattern.clone().zip(self.end_pattern.clone());
         let options = Options {
             date_order: self.date_order,
             zone: self.utc_offset,
-            patterns: patterns.map(|(start, end)| Patterns { start, end, size: self.size_pattern.clone() }),
+            patterns: patterns.map(|(start, end)| Patterns {
+                start,
+                end,
+                size: self.size_pattern.clone(),
+            }),
             columns: self.column.clone(),
             size_unit: self.size_unit,
             duration_unit: self.duration_unit,
+            keep,
         };
         let line = ProgressLine::new();
-        let mut report =
-            ingest::read(paths, &options, |done, all| line.show(&format!("reading: {done} of {all} files")))?;
+        let mut measured = ingest::read(paths, &options, |done, all| {
+            line.show(&format!("reading: {done} of {all} files"))
+        })?;
         drop(line);
-        report
-            .notes
+        for incident in measured
+            .incidents
             .iter()
-            .filter(|note| note.code == Code::Unreadable)
-            .take(20)
-            .for_each(|note| warn(&note.to_string()));
-        self.filter(&mut report);
-        Ok(report)
+            .filter(|incident| incident.is_unreadable())
+            .take(MOST_WARNINGS)
+        {
+            warn(&Words::english().say_with_detail(incident));
+        }
+        self.filter(&mut measured);
+        Ok(measured)
     }
 
-    fn filter(&self, report: &mut Report) {
-        let found = report.backups.len();
-        if let Some(wanted) = self.database.as_deref().map(str::to_lowercase) {
-            let is_named = |name: String| {
-                let short = file_name(&name);
-                name == wanted
-                    || short == file_name(&wanted) && name.ends_with(&wanted)
-                    || short.rsplit_once('.').is_some_and(|(stem, _)| stem == wanted)
-            };
-            report
+    fn filter(&self, measured: &mut Measurements) {
+        let found = measured.backups.len();
+        if let Some(wanted) = &self.database {
+            let wanted = wanted.to_lowercase();
+            measured
                 .backups
-                .retain(|backup| backup.database.as_deref().map(str::to_lowercase).is_some_and(is_named));
+                .retain(|backup| is_of_database(backup, &wanted));
         }
-        if self.since.is_some() {
-            let is_undated = |backup: &Backup| backup.started.is_none();
-            let undated = report.backups.iter().filter(|backup| is_undated(backup)).count();
-            report.backups.retain(|backup| backup.started.map(Moment::date) >= self.since);
-            report
+        if let Some(since) = self.since {
+            let count = measured
+                .backups
+                .iter()
+                .filter(|backup| backup.started.is_none())
+                .count();
+            if count > 0 {
+                measured.incidents.push(Incident::UndatedLeftOut { count });
+            }
+            let is_recent = |started: Moment| started.date() >= since;
+            measured
+                .backups
+                .retain(|backup| backup.started.is_some_and(is_recent));
+            measured
                 .probes
-                .retain(|probe| probe.started.is_none_or(|started| Some(started.date()) >= self.since));
-            report.notes.extend((undated > 0).then(|| {
-                Note::new(Code::Skipped, format!("--since left out {undated} backups that have no date."))
-            }));
+                .retain(|probe| probe.started.is_none_or(is_recent));
         }
-        if found > 0 && report.backups.is_empty() {
-            report.notes.push(Note::new(
-                Code::Skipped,
-                format!("None of the {found} backups found passes --database and --since."),
-            ));
+        if found > 0 && measured.backups.is_empty() {
+            measured
+                .incidents
+                .push(Incident::NonePassesFilter { count: found });
         }
     }
 }
 
+/// `wanted` is in lower case: a whole path, the end of one, or a file's name without its extension.
+fn is_of_database(backup: &Backup, wanted: &str) -> bool {
+    let Some(name) = backup.database.as_deref().map(str::to_lowercase) else {
+        return false;
+    };
+    let short = file_name(&name);
+    let is_its_end = short == file_name(wanted) && name.ends_with(wanted);
+    is_its_end
+        || short
+            .rsplit_once('.')
+            .is_some_and(|(stem, _)| stem == wanted)
+}
+
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
-    let report = args.reading.read(&args.paths)?;
-    let is_partial = report.has_note(Code::Unreadable);
-    output.finish(report, if is_partial { Ending::Failed } else { Ending::Done })
+    let measured = args.reading.read(&args.paths, output.keep())?;
+    let ending = if measured.has_unreadable_input() {
+        Ending::Failed
+    } else {
+        Ending::Done
+    };
+    output.finish(measured, ending)
 }

@@ -7,15 +7,15 @@ use super::series::Series;
 use super::session::Session;
 use super::{probe, values};
 use crate::ingest::benchmark;
+use crate::measure::backup::own::Target;
 use crate::measure::conditions::Preflight;
 use crate::measure::foreign::Foreign;
 use crate::measure::litter::Litter;
 use crate::measure::probe::Probed;
-use crate::measure::target::Target;
 use crate::measure::{as_text, pause};
-use crate::model::{Code, Note, Report};
+use crate::model::{Incident, Measurements, Place};
 use crate::store::baseline;
-use crate::verdict::{self, Tolerances};
+use crate::verdict::{Judged, Tolerances, compare, judge};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -67,46 +67,75 @@ pub struct Args {
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     // The folder is made only once there is something to keep in it.
-    let existing = args.out.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    let existing = args
+        .out
+        .ancestors()
+        .find(|folder| folder.exists())
+        .unwrap_or(Path::new("."));
     let writable = tempfile::tempfile_in(existing);
     writable.with_context(|| format!("cannot keep baselines in {}", args.out.display()))?;
-    let mut session = match &args.database {
+    let session = match &args.database {
         Some(database) => of_database(args, database)?,
         None => of_tool(args)?,
     };
     if session.has_failed() {
         warn("no baseline was saved");
-        return output.finish(session.report, Ending::Failed);
+        return output.finish(session.measured, Ending::Failed);
     }
-    verdict::judge(&mut session.report);
+    let judged = judge(&session.measured);
     let earlier = readable_baselines(&args.out, None);
     let saved = std::fs::create_dir_all(&args.out)
         .and_then(|()| Litter::in_folder(&args.out))
         .map_err(anyhow::Error::from)
-        .and_then(|staging| baseline::save(&args.out, staging.path(), &session.report, &session.raw));
-    warn(&format!("saved in {}", saved.context("cannot save the baseline")?.display()));
+        .and_then(|staging| baseline::save(&args.out, staging.path(), &judged, &session.raw));
+    warn(&format!(
+        "saved in {}",
+        saved.context("cannot save the baseline")?.display()
+    ));
 
-    // One folder may hold baselines of several tools.
-    let mut report = session.report;
+    let Measurements {
+        pairings,
+        differences,
+        ..
+    } = against_the_latest_like_it(&judged, &earlier);
+    output.finish(
+        Measurements {
+            pairings,
+            differences,
+            ..session.measured
+        },
+        Ending::Done,
+    )
+}
+
+/// One folder may hold baselines of several tools.
+fn against_the_latest_like_it(now: &Judged<'_>, earlier: &[Measurements]) -> Measurements {
+    let earlier: Vec<Judged<'_>> = earlier.iter().map(judge).collect();
     for (position, before) in earlier.iter().enumerate().rev() {
-        report.comparisons = verdict::compare(before, &report, &earlier[..position], Tolerances::default());
-        if !report.comparisons.is_empty() {
-            report.differences = verdict::differences(before, &report);
-            break;
+        let compared = compare(before, now, &earlier[..position], Tolerances::default());
+        if !compared.pairings.is_empty() {
+            return compared;
         }
     }
-    output.finish(report, Ending::Done)
+    Measurements::default()
 }
 
 /// The latest baselines in a folder, oldest first, that are older than `limit`.
-pub fn readable_baselines(folder: &Path, limit: Option<&Path>) -> Vec<Report> {
+pub fn readable_baselines(folder: &Path, limit: Option<&Path>) -> Vec<Measurements> {
     const MOST: usize = 30;
     let older = baseline::list(folder)
         .into_iter()
         .filter(|path| limit.is_none_or(|limit| path.file_name() < limit.file_name()));
     let paths: Vec<PathBuf> = older.collect();
-    let load = |path: &PathBuf| baseline::load(path).inspect_err(|error| warn(&format!("{error:#}"))).ok();
-    paths[paths.len().saturating_sub(MOST)..].iter().filter_map(load).collect()
+    let load = |path: &PathBuf| {
+        baseline::load(path)
+            .inspect_err(|error| warn(&format!("{error:#}")))
+            .ok()
+    };
+    paths[paths.len().saturating_sub(MOST)..]
+        .iter()
+        .filter_map(load)
+        .collect()
 }
 
 fn of_database(args: &Args, database: &str) -> Result<Session> {
@@ -115,67 +144,91 @@ fn of_database(args: &Args, database: &str) -> Result<Session> {
         "{} is not a folder; give the one that backups go to",
         args.folder.display()
     );
-    let (plan, connection) = (probe::plan(args.fio)?, args.access.connect(database)?);
+    let plan = probe::plan(args.fio)?;
+    let connection = args.access.connect(database)?;
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.folder, false, connection.route)?;
-    let job = args.access.job(connection, &target, &as_text(&args.rest), args.sample)?;
+    let job = args
+        .access
+        .job(connection, &target, &as_text(&args.rest), args.sample)?;
     let file = job.database_file();
     let mut preflight = preflight(file.as_deref(), target.folder(), job.facts.as_ref())?;
     preflight.set("test runs", Some(args.repeat));
     preflight.set("test sample", args.sample.map(crate::model::Seconds::from));
     preflight.set("test starts cold", Some(args.cold));
     session.add_preflight(preflight);
-    Series { job: &job, target: &target, cold: args.cold }.repeat(
-        &mut session,
-        args.repeat.into(),
-        |session| {
-            probe::after_backup(session, file.as_deref(), target.folder(), job.facts.as_ref(), &plan)?;
-            pause(args.pause)
-        },
-    )?;
+    Series {
+        job: &job,
+        target: &target,
+        cold: args.cold,
+    }
+    .repeat(&mut session, args.repeat.into(), |session| {
+        probe::after_backup(
+            session,
+            file.as_deref(),
+            target.folder(),
+            job.facts.as_ref(),
+            &plan,
+        )?;
+        pause(args.pause)
+    })?;
     Ok(session)
 }
 
 fn of_tool(args: &Args) -> Result<Session> {
     let tool = Foreign::new(&args.rest)?;
     let mut session = Session::interruptible()?;
-    let mut preflight = Preflight::gather(&[("working folder", Some(Path::new(".")))])?;
+    let mut preflight = Preflight::gather(&[(Place::WorkingFolder, Some(Path::new(".")))])?;
     preflight.set("command", Some(tool.masked_command()));
     preflight.set("test runs", Some(args.repeat));
     session.add_preflight(preflight);
-    let (line, mut last_words) = (ProgressLine::new(), String::new());
+    let line = ProgressLine::new();
+    let mut last_words = String::new();
     for number in 1..=args.repeat {
-        pause(if number > 1 { args.pause } else { Duration::ZERO })?;
+        pause(if number > 1 {
+            args.pause
+        } else {
+            Duration::ZERO
+        })?;
         line.show(&format!("{}: run {number} of {}", tool.name, args.repeat));
         let (succeeded, text) = tool.run()?;
         let found = benchmark::read(&text, &format!("run {number}"), 0);
-        last_words = text
-            .lines()
-            .rfind(|line| {
-                line.contains("Non-2xx")
-                    || line.contains("errors: c")
-                    || line.contains("FATAL")
-                    || line.starts_with("fio:")
-            })
-            .or(text.lines().last())
-            .unwrap_or_default()
-            .trim()
-            .to_owned();
+        last_words = telling_line(&text).to_owned();
         session.keep_raw(&format!("{}.txt", tool.name), text.into_bytes());
-        if succeeded && !found.is_empty() && found.notes.is_empty() {
-            found.benchmarks.into_iter().for_each(|run| session.add_benchmark(run));
-            session.add_probes(Probed { probes: found.probes, ..Probed::default() });
+        if succeeded && !found.is_empty() && found.incidents.is_empty() {
+            for run in found.benchmarks {
+                session.add_benchmark(run);
+            }
+            session.add_probes(Probed {
+                probes: found.probes,
+                ..Probed::default()
+            });
         } else {
-            session.report.notes.push(
-                Note::new(Code::FailedRun, format!("Run {number} had errors, so it is not counted."))
-                    .with_detail(&last_words),
-            );
+            session.measured.incidents.push(Incident::FailedRun {
+                detail: Some(format!("{number}: {last_words}")),
+            });
         }
     }
     ensure!(
-        !session.report.is_empty(),
+        !session.measured.is_empty(),
         "no run of {} gave a result without errors, so nothing was saved: {last_words}",
         tool.name
     );
     Ok(session)
+}
+
+/// The line in which a tool says what went wrong, or else its last.
+fn telling_line(output: &str) -> &str {
+    let is_an_error = |line: &&str| {
+        line.starts_with("fio:")
+            || ["Non-2xx", "errors: c", "FATAL"]
+                .iter()
+                .any(|sign| line.contains(sign))
+    };
+    output
+        .lines()
+        .rfind(is_an_error)
+        .or(output.lines().last())
+        .unwrap_or_default()
+        .trim()
 }

@@ -6,9 +6,9 @@ use super::probe;
 use super::series::Series;
 use super::session::Session;
 use crate::measure::Interrupted;
-use crate::measure::choice::NoGbak;
-use crate::measure::target::Target;
-use crate::model::{Code, Note};
+use crate::measure::backup::own::NoGbak;
+use crate::measure::backup::own::Target;
+use crate::model::Incident;
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -47,36 +47,68 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let connection = args.access.connect(&args.database)?;
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.folder, false, connection.route)?;
-    let (named, is_remote) = (connection.file(None), connection.route.is_remote());
+    let named = connection.file(None);
+    let is_remote = connection.route.is_remote();
     let job = match args.access.job(connection, &target, &[], Some(SAMPLE)) {
         Err(error) if !error.is::<NoGbak>() => return Err(error),
         job => job,
     };
     let facts = job.as_ref().ok().and_then(|job| job.facts.clone());
-    let file = job.as_ref().ok().and_then(|job| job.database_file()).or(named);
-    let refused_login = job.as_ref().ok().and_then(|job| job.refused_login()).map(str::to_owned);
-    session.add_preflight(preflight(file.as_deref(), Some(&args.folder), facts.as_ref())?);
+    let file = job
+        .as_ref()
+        .ok()
+        .and_then(|job| job.database_file())
+        .or(named);
+    let refused_login = job
+        .as_ref()
+        .ok()
+        .and_then(|job| job.refused_login())
+        .map(str::to_owned);
+    session.add_preflight(preflight(
+        file.as_deref(),
+        Some(&args.folder),
+        facts.as_ref(),
+    )?);
 
-    match job.and_then(|job| Series { job: &job, target: &target, cold: false }.once(&mut session, None)) {
+    match job.and_then(|job| {
+        Series {
+            job: &job,
+            target: &target,
+            cold: false,
+        }
+        .once(&mut session, None)
+    }) {
         Err(error) if error.is::<Interrupted>() => return Err(error),
         // With neither a backup nor a file, a write test alone would look like an answer about the database.
         Err(error) if file.is_none() && !is_remote => {
-            bail!("{} could be neither backed up nor found: {error:#}", args.database)
+            bail!(
+                "{} could be neither backed up nor found: {error:#}",
+                args.database
+            )
         }
         Err(error) => {
             if let Some(reason) = refused_login {
-                bail!("the server refused the login ({reason}), and no backup was possible: {error:#}");
+                bail!(
+                    "the server refused the login ({reason}), and no backup was possible: {error:#}"
+                );
             }
-            let note = Note::new(Code::Skipped, "The sample backup was skipped.");
-            session.report.notes.push(note.with_detail(format!("{error:#}")));
+            session.measured.incidents.push(Incident::SampleSkipped {
+                detail: Some(format!("{error:#}")),
+            });
         }
         Ok(()) => {}
     }
     // A refused login or a damaged database is the finding, and no disk test may hide it.
     if session.has_failed() {
-        return output.finish(session.report, Ending::Failed);
+        return output.finish(session.measured, Ending::Failed);
     }
-    probe::after_backup(&mut session, file.as_deref(), Some(&args.folder), facts.as_ref(), &plan)?;
-    ensure!(!session.report.is_empty(), "no test was possible: {}", session.reasons_for_skipping());
-    output.finish(session.report, Ending::Done)
+    probe::after_backup(
+        &mut session,
+        file.as_deref(),
+        Some(&args.folder),
+        facts.as_ref(),
+        &plan,
+    )?;
+    session.require_a_result()?;
+    output.finish(session.measured, Ending::Done)
 }

@@ -4,11 +4,13 @@ use super::analyze::Reading;
 use super::baseline::readable_baselines;
 use super::output::{Ending, Output};
 use super::values;
-use crate::model::{Code, Moment, Note, Percent, Report};
+use crate::model::{Measurements, Moment, Percent};
 use crate::store::baseline;
-use crate::verdict::{self, Tolerances};
+use crate::store::saved::Keep;
+use crate::verdict::{Judged, Tolerances, compare, judge};
 use anyhow::{Result, ensure};
 use chrono::NaiveDate;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -39,78 +41,81 @@ pub struct Args {
     reading: Reading,
 }
 
-/// Moves what is dated `at` or later into a second report, and drops what has no date.
-fn split_off(before: &mut Report, at: NaiveDate) -> Report {
+/// Moves what is dated `at` or later to a second side, and drops what has no date.
+fn split_off(before: &mut Measurements, at: NaiveDate) -> Measurements {
     fn split<T>(records: &mut Vec<T>, at: NaiveDate, started: fn(&T) -> Option<Moment>) -> Vec<T> {
         records.retain(|record| started(record).is_some());
-        records.extract_if(.., |record| started(record).map(Moment::date) >= Some(at)).collect()
+        records
+            .extract_if(.., |record| started(record).map(Moment::date) >= Some(at))
+            .collect()
     }
-    let mut after = Report {
-        backups: split(&mut before.backups, at, |backup| backup.started),
-        probes: split(&mut before.probes, at, |probe| probe.started),
-        benchmarks: split(&mut before.benchmarks, at, |run| run.started),
-        ..Report::default()
-    };
-    let sessions = after
-        .backups
-        .iter()
-        .map(|backup| &backup.session)
-        .chain(after.probes.iter().map(|probe| &probe.session));
-    let sessions: std::collections::HashSet<_> =
-        sessions.chain(after.benchmarks.iter().map(|run| &run.session)).collect();
-    after.conditions =
-        before.conditions.extract_if(.., |conditions| sessions.contains(&conditions.session)).collect();
-    after
+    let backups = split(&mut before.backups, at, |backup| backup.started);
+    let probes = split(&mut before.probes, at, |probe| probe.started);
+    let benchmarks = split(&mut before.benchmarks, at, |run| run.started);
+    let mut sessions: HashSet<Option<&str>> =
+        backups.iter().map(|backup| backup.session()).collect();
+    sessions.extend(probes.iter().map(|probe| probe.session.as_deref()));
+    sessions.extend(benchmarks.iter().map(|run| run.session.as_deref()));
+    let conditions = before
+        .conditions
+        .extract_if(.., |conditions| {
+            sessions.contains(&conditions.session.as_deref())
+        })
+        .collect();
+    Measurements {
+        backups,
+        probes,
+        benchmarks,
+        conditions,
+        ..Measurements::default()
+    }
+}
+
+/// The older baselines beside one, which show how much the days differ.
+fn baselines_before(path: &Path) -> Option<Vec<Measurements>> {
+    let own = path
+        .canonicalize()
+        .ok()
+        .filter(|path| baseline::is_baseline(path))?;
+    Some(readable_baselines(own.parent()?, Some(&own)))
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
-    let read = |path: &Path| args.reading.read(&[path.to_owned()]);
+    let read = |path: &Path| {
+        args.reading
+            .read(&[path.to_owned()], Keep::WhatVerdictsNeed)
+    };
     let mut before = read(&args.before)?;
-    let mut after = match (args.at, &args.after) {
+    let after = match (args.at, &args.after) {
         (Some(at), _) => split_off(&mut before, at),
         (None, Some(path)) => read(path)?,
-        (None, None) => Report::default(),
+        (None, None) => Measurements::default(),
     };
-    let mut notes = Vec::new();
-    for (name, side) in [("before", &mut before), ("after", &mut after)] {
-        ensure!(
-            !side.is_empty(),
-            "there is no {}result {name} the change",
-            if args.at.is_some() { "dated " } else { "" }
-        );
-        verdict::judge(side);
-        let failed = side.backups.iter().filter(|backup| !backup.status.finished()).count();
-        notes.extend((failed > 0).then(|| {
-            Note::new(
-                Code::FailedRun,
-                format!("Backups that failed {name} the change, and are not counted: {failed}."),
-            )
-        }));
-        notes.extend(side.notes.iter().chain(side.benchmarks.iter().flat_map(|run| &run.notes)).cloned());
-        notes.extend(
-            side.probes
-                .iter()
-                .flat_map(|probe| &probe.notes)
-                .filter(|note| note.code != Code::ScratchFile)
-                .cloned(),
-        );
-    }
-    let own = args.before.canonicalize().ok().filter(|path| baseline::is_baseline(path));
-    let earlier =
-        own.as_deref().and_then(|own| Some(readable_baselines(own.parent()?, Some(own)))).unwrap_or_default();
+    let wanted = if args.at.is_some() {
+        "dated result"
+    } else {
+        "result"
+    };
+    ensure!(!before.is_empty(), "there is no {wanted} before the change");
+    ensure!(!after.is_empty(), "there is no {wanted} after the change");
+
+    let earlier = baselines_before(&args.before).unwrap_or_default();
+    let earlier: Vec<Judged<'_>> = earlier.iter().map(judge).collect();
     let usual = Tolerances::default();
     let tolerances = Tolerances {
         throughput: args.tolerance.unwrap_or(usual.throughput),
         latency: args.latency_tolerance.unwrap_or(usual.latency),
     };
-    let comparisons = verdict::compare(&before, &after, &earlier, tolerances);
+    let compared = compare(&judge(&before), &judge(&after), &earlier, tolerances);
     ensure!(
-        !comparisons.is_empty(),
+        !compared.pairings.is_empty(),
         "the two sides have no measurement in common; see what each holds with `gbakmeter analyze`"
     );
-    let differences = verdict::differences(&before, &after);
-    let report = Report { comparisons, differences, notes, ..Report::default() };
     // What could not be read may be the very runs that got worse.
-    let ending = if report.has_note(Code::Unreadable) { Ending::Failed } else { Ending::Compared };
-    output.finish(report, ending)
+    let ending = if compared.has_unreadable_input() {
+        Ending::Failed
+    } else {
+        Ending::Compared
+    };
+    output.finish(compared, ending)
 }

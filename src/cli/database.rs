@@ -1,11 +1,11 @@
 //! The options that say how to reach a database.
 
 use crate::firebird::monitoring::Credentials;
+use crate::measure::backup::own::Job;
+use crate::measure::backup::own::Target;
 use crate::measure::conditions::Preflight;
 use crate::measure::connection::Connection;
-use crate::measure::job::Job;
-use crate::measure::target::Target;
-use crate::model::{DatabaseFacts, Route};
+use crate::model::{DatabaseFacts, Place, Route};
 use anyhow::{Context, Result, ensure};
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -35,18 +35,29 @@ impl Access {
     pub fn connect(&self, database: &str) -> Result<Connection> {
         let mut connection = Connection::resolve(database, self.embedded, self.service)?;
         let from_environment = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let user = self.user.clone().or(from_environment("ISC_USER")).unwrap_or("SYSDBA".to_owned());
+        let user = self
+            .user
+            .clone()
+            .or(from_environment("ISC_USER"))
+            .unwrap_or("SYSDBA".to_owned());
         let mut password = self
             .password_file
             .as_deref()
             .map(read_password)
             .transpose()?
             .or(from_environment("ISC_PASSWORD"));
-        if password.is_none() && connection.route != Route::Embedded && std::io::stdin().is_terminal() {
+        if password.is_none()
+            && connection.route != Route::Embedded
+            && std::io::stdin().is_terminal()
+        {
             password = Some(rpassword::prompt_password(format!("Password of {user}: "))?)
                 .filter(|typed| !typed.is_empty());
         }
-        connection.credentials = Credentials { user, password, role: None };
+        connection.credentials = Credentials {
+            user,
+            password,
+            role: None,
+        };
         Ok(connection)
     }
 
@@ -63,11 +74,18 @@ impl Access {
 
 fn read_password(path: &Path) -> Result<String> {
     let mut text = String::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| encoding_rs_io::DecodeReaderBytes::new(file).take(4096).read_to_string(&mut text));
+    let read = std::fs::File::open(path).and_then(|file| {
+        encoding_rs_io::DecodeReaderBytes::new(file)
+            .take(4096)
+            .read_to_string(&mut text)
+    });
     read.with_context(|| format!("cannot read the password file {}", path.display()))?;
     let password = text.lines().next().unwrap_or_default();
-    ensure!(!password.is_empty(), "the first line of {} is empty; put the password there", path.display());
+    ensure!(
+        !password.is_empty(),
+        "the first line of {} is empty; put the password there",
+        path.display()
+    );
     Ok(password.to_owned())
 }
 
@@ -76,7 +94,7 @@ pub fn preflight(
     folder: Option<&Path>,
     facts: Option<&DatabaseFacts>,
 ) -> Result<Preflight> {
-    let mut preflight = Preflight::gather(&[("database", file), ("backup", folder)])?;
+    let mut preflight = Preflight::gather(&[(Place::Database, file), (Place::Backup, folder)])?;
     preflight.add_firebird(facts, file.is_some());
     Ok(preflight)
 }

@@ -17,7 +17,7 @@ mod values;
 mod watch;
 mod wrap;
 
-use crate::measure::helper::Helper;
+use crate::measure::serve_as_helper;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Output;
@@ -67,7 +67,7 @@ enum Command {
 /// Runs the command line, and returns the exit code.
 pub fn main() -> i32 {
     let words: Vec<_> = std::env::args_os().collect();
-    if let Some(code) = Helper::serve(&words) {
+    if let Some(code) = serve_as_helper(&words) {
         return code;
     }
     wrap::hide_command(&words);
@@ -100,6 +100,8 @@ fn dispatch(command: Command, output: &Output) -> Result<i32> {
             clap_complete::generate(shell, &mut Cli::command(), "gbakmeter", &mut script);
             output::print(&script).map(|()| 0)
         }
-        Command::ManPages { folder } => Ok(clap_mangen::generate_to(Cli::command(), folder).map(|()| 0)?),
+        Command::ManPages { folder } => {
+            Ok(clap_mangen::generate_to(Cli::command(), folder).map(|()| 0)?)
+        }
     }
 }

@@ -1,14 +1,20 @@
 //! The options that every command has: where its report goes, and the exit code.
 
-use super::report_file::{check_history, check_replaceable, folder_of, is_plain_file, is_same_name, replace};
+use super::report_file::{
+    check_history, check_replaceable, folder_of, is_plain_file, is_same_name, replace,
+};
 use super::values;
-use crate::model::{Moment, Report, Seconds, Speed};
+use crate::model::{Measurements, Moment, Seconds, Speed};
 use crate::render::nagios::{self, State};
-use crate::render::{self, Format, plain};
+use crate::render::{self, Format, Manner, plain};
 use crate::store::history;
-use crate::verdict::{self, Gate, Limits};
+use crate::store::saved::Keep;
+use crate::verdict::{Gate, Judged, Limits, judge};
+use crate::words::Words;
 use anyhow::{Context, Result, ensure};
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 pub const ERROR: i32 = 2;
@@ -34,6 +40,9 @@ pub struct Output {
     /// Replace the names of hosts, databases, tables and paths
     #[arg(long, global = true)]
     anonymize: bool,
+    /// Show the whole text report, not only one screen
+    #[arg(long, global = true)]
+    verbose: bool,
 }
 
 /// What a command adds to the exit code.
@@ -50,7 +59,10 @@ pub enum Stream {
     Stdout,
     /// Standard output again: a table goes on without its headings.
     Continued,
-    Stderr,
+    /// The log of a wrapped command, where a text gets at most this many lines.
+    Stderr {
+        lines: usize,
+    },
 }
 
 pub fn warn(message: &str) {
@@ -85,11 +97,34 @@ pub fn usage_error(error: &clap::Error) -> i32 {
 
 impl Output {
     fn format(&self) -> Format {
-        self.format.or(self.output.as_deref().and_then(Format::of_file)).unwrap_or(Format::Text)
+        self.format
+            .or(self.output.as_deref().and_then(Format::of_file))
+            .unwrap_or(Format::Text)
     }
 
     fn limits(&self) -> Limits {
-        Limits { floor: self.fail_below, max_age: self.max_age, now: Moment::now().unix_time() }
+        Limits {
+            floor: self.fail_below,
+            max_age: self.max_age,
+            now: Moment::now().unix_time(),
+        }
+    }
+
+    fn manner(&self) -> Manner {
+        Manner {
+            format: self.format(),
+            limits: self.limits(),
+            is_verbose: self.verbose,
+        }
+    }
+
+    /// Only JSON shows everything of a history's older backups.
+    pub fn keep(&self) -> Keep {
+        if self.format() == Format::Json || self.record.is_some() {
+            Keep::Everything
+        } else {
+            Keep::WhatVerdictsNeed
+        }
     }
 
     pub fn goes_to_file(&self) -> bool {
@@ -98,23 +133,40 @@ impl Output {
 
     /// Not /dev/stdout or the like.
     pub fn goes_to_plain_file(&self) -> bool {
-        self.output.as_deref().is_some_and(|path| !path.exists() || is_plain_file(path))
+        self.output
+            .as_deref()
+            .is_some_and(|path| !path.exists() || is_plain_file(path))
     }
 
     /// Refuses to send the report to a file that the command is about to make.
     pub fn keep_clear_of(&self, file: &Path) -> Result<()> {
-        let collides = self.output.iter().chain(&self.record).any(|path| is_same_name(path, file));
-        ensure!(!collides, "{} is the backup; give the report a name of its own", file.display());
+        let collides = self
+            .output
+            .iter()
+            .chain(&self.record)
+            .any(|path| is_same_name(path, file));
+        ensure!(
+            !collides,
+            "{} is the backup; give the report a name of its own",
+            file.display()
+        );
         Ok(())
     }
 
     /// Finds out before a long measurement that its report would have nowhere to go.
     pub fn check_files(&self) -> Result<()> {
-        let is_one_file =
-            self.output.as_deref().zip(self.record.as_deref()).is_some_and(|(a, b)| is_same_name(a, b));
+        let is_one_file = self
+            .output
+            .as_deref()
+            .zip(self.record.as_deref())
+            .is_some_and(|(a, b)| is_same_name(a, b));
         ensure!(!is_one_file, "--output and --record need different files");
         for path in self.output.iter().chain(&self.record) {
-            ensure!(!path.is_dir(), "{} is a folder; name a file in it", path.display());
+            ensure!(
+                !path.is_dir(),
+                "{} is a folder; name a file in it",
+                path.display()
+            );
             let is_usable = path.exists() || tempfile::tempfile_in(folder_of(path)).is_ok();
             ensure!(
                 is_usable,
@@ -127,87 +179,99 @@ impl Output {
     }
 
     /// Judges, records and shows a report, and returns the exit code.
-    pub fn finish(&self, mut report: Report, ending: Ending) -> Result<i32> {
-        let recorded = self.judge_and_record(&mut report);
-        self.show(&mut report, Stream::Stdout)?;
-        recorded?;
-        let code = self.exit_code(&report, ending);
+    pub fn finish(&self, mut measured: Measurements, ending: Ending) -> Result<i32> {
+        measured.created.get_or_insert_with(Moment::now);
         // The process is about to end, and a large report takes a while to free.
-        std::mem::forget(report);
-        Ok(code)
+        let judged = ManuallyDrop::new(judge(Box::leak(Box::new(measured))));
+        let recorded = self.record(&judged);
+        self.show(&judged, Stream::Stdout)?;
+        recorded?;
+        Ok(self.exit_code(&judged, ending))
     }
 
-    pub fn judge_and_record(&self, report: &mut Report) -> Result<()> {
-        report.created = report.created.or(Some(Moment::now()));
-        verdict::judge(report);
-        let Some(path) = self.record.as_deref().filter(|_| !report.is_empty()) else { return Ok(()) };
-        check_history(path)?;
-        history::append(path, report).with_context(|| format!("cannot record in {}", path.display()))
-    }
-
-    pub fn show(&self, report: &mut Report, stream: Stream) -> Result<()> {
-        if self.anonymize {
-            render::anonymize(report);
-        }
-        let format = self.format();
-        let write = |out: &mut dyn Write, has_colour: bool| {
-            if format != Format::Text && (format, stream) != (Format::Csv, Stream::Continued) {
-                let mut out = BufWriter::with_capacity(1 << 16, out);
-                return render::render(report, format, self.limits(), &mut out).and_then(|()| out.flush());
-            }
-            let mut text = if (format, stream) == (Format::Text, Stream::Continued) {
-                b"\n".to_vec()
-            } else {
-                Vec::new()
-            };
-            render::render(report, format, self.limits(), &mut text)?;
-            let headings = text
-                .iter()
-                .position(|&byte| byte == b'\n')
-                .filter(|_| format == Format::Csv)
-                .map_or(0, |end| end + 1);
-            out.write_all(&if has_colour {
-                text
-            } else {
-                anstream::adapter::strip_bytes(&text[headings..]).into_vec()
-            })
+    pub fn record(&self, judged: &Judged<'_>) -> Result<()> {
+        let Some(path) = &self.record else {
+            return Ok(());
         };
-        let is_text = format == Format::Text;
-        match (&self.output, stream) {
-            (Some(path), _) => {
-                // The name may have been taken while we measured.
-                check_replaceable(path)?;
-                let is_signed =
-                    matches!(format, Format::Text | Format::Markdown) && self.goes_to_plain_file();
-                let write_file = |file: &mut std::fs::File| {
-                    if !is_signed {
-                        return write(file, false);
-                    }
-                    let mut content = Vec::new();
-                    write(&mut content, false)?;
-                    file.write_all(&content)?;
-                    file.write_all(render::signature(&content, format).as_bytes())
-                };
-                replace(path, write_file).with_context(|| format!("cannot write {}", path.display()))?;
-                if io::stderr().is_terminal() {
-                    warn(&format!("{}; written to {}", report.conclusion.headline, path.display()));
+        if judged.measured.is_empty() {
+            return Ok(());
+        }
+        check_history(path)?;
+        history::append(path, judged)
+            .with_context(|| format!("cannot record in {}", path.display()))
+    }
+
+    pub fn show(&self, judged: &Judged<'_>, stream: Stream) -> Result<()> {
+        if self.anonymize {
+            // Verdicts hold names too, so they are drawn again from the measurements without names.
+            let nameless = render::anonymize(judged.measured.clone());
+            return self.write(&judge(&nameless), stream);
+        }
+        self.write(judged, stream)
+    }
+
+    fn write(&self, judged: &Judged<'_>, stream: Stream) -> Result<()> {
+        if let Some(path) = &self.output {
+            return self.write_file(judged, path);
+        }
+        let manner = self.manner();
+        unless_closed(match (stream, manner.format) {
+            (Stream::Stderr { lines }, Format::Text) if !self.verbose => {
+                for line in render::log_lines(judged).iter().take(lines) {
+                    warn(line);
                 }
                 Ok(())
             }
-            (None, Stream::Stderr) => unless_closed(write(&mut anstream::stderr(), is_text)),
-            (None, _) if is_text => unless_closed(write(&mut anstream::stdout(), true)),
-            (None, _) => unless_closed(write(&mut io::stdout().lock(), false)),
-        }
+            (Stream::Stderr { .. }, Format::Text) => buffered(judged, manner, anstream::stderr()),
+            (Stream::Stderr { .. }, _) => buffered(judged, manner, io::stderr()),
+            (Stream::Stdout, Format::Text) => buffered(judged, manner, anstream::stdout()),
+            (Stream::Continued, Format::Text) => {
+                writeln!(io::stdout()).and_then(|()| buffered(judged, manner, anstream::stdout()))
+            }
+            (Stream::Continued, Format::Csv) => write_without_headings(judged, manner),
+            (Stream::Stdout | Stream::Continued, _) => {
+                buffered(judged, manner, io::stdout().lock())
+            }
+        })
     }
 
-    pub fn exit_code(&self, report: &Report, ending: Ending) -> i32 {
-        if self.format() == Format::Nagios {
-            return nagios::status(report, self.limits()).0.exit_code();
+    fn write_file(&self, judged: &Judged<'_>, path: &Path) -> Result<()> {
+        // The name may have been taken while we measured.
+        check_replaceable(path)?;
+        let manner = self.manner();
+        let is_signed = self.goes_to_plain_file();
+        let write = |file: &mut File| {
+            if !matches!(manner.format, Format::Text | Format::Markdown) {
+                return buffered(judged, manner, file);
+            }
+            let mut coloured = Vec::new();
+            render::render(judged, manner, &mut coloured)?;
+            let mut content = anstream::adapter::strip_bytes(&coloured).into_vec();
+            if is_signed {
+                content.extend(render::signature(&content, manner.format).into_bytes());
+            }
+            file.write_all(&content)
+        };
+        replace(path, write).with_context(|| format!("cannot write {}", path.display()))?;
+        if io::stderr().is_terminal() {
+            let headline = Words::english().say(&judged.conclusion.headline);
+            warn(&format!("{headline}; written to {}", path.display()));
         }
-        let compared =
-            report.conclusion.outcome.filter(|_| ending == Ending::Compared).map_or(Gate::Passed, Gate::from);
-        match self.limits().of_backups(report).max(compared) {
-            _ if ending == Ending::Failed || report.is_empty() => ERROR,
+        Ok(())
+    }
+
+    pub fn exit_code(&self, judged: &Judged<'_>, ending: Ending) -> i32 {
+        if self.format() == Format::Nagios {
+            return nagios::state(judged, self.limits()).exit_code();
+        }
+        if ending == Ending::Failed || judged.measured.is_empty() {
+            return ERROR;
+        }
+        let mut gate = self.limits().of_report(judged);
+        if let (Ending::Compared, Some((verdict, _))) = (ending, judged.conclusion.compared) {
+            gate = gate.max(verdict.into());
+        }
+        match gate {
             Gate::Passed => 0,
             Gate::Failed => 1,
             Gate::Undecided => 3,
@@ -221,9 +285,26 @@ impl Output {
             return ERROR;
         }
         print(
-            format!("{}\n", State::Unknown.line(if self.anonymize { "error" } else { &message })).as_bytes(),
+            format!(
+                "{}\n",
+                State::Unknown.line(if self.anonymize { "error" } else { &message })
+            )
+            .as_bytes(),
         )
         .ok();
         State::Unknown.exit_code()
     }
+}
+
+fn buffered(judged: &Judged<'_>, manner: Manner, out: impl Write) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    render::render(judged, manner, &mut out)?;
+    out.flush()
+}
+
+fn write_without_headings(judged: &Judged<'_>, manner: Manner) -> io::Result<()> {
+    let mut table = Vec::new();
+    render::render(judged, manner, &mut table)?;
+    let first_row = memchr::memchr(b'\n', &table).map_or(0, |end| end + 1);
+    io::stdout().write_all(&table[first_row..])
 }

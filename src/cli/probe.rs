@@ -7,8 +7,8 @@ use super::values;
 use crate::firebird::address::Address;
 use crate::firebird::fdb;
 use crate::measure::connection::local_file;
-use crate::measure::probe::{Plan, fio, probe};
-use crate::model::{Bytes, Code, DatabaseFacts, Note};
+use crate::measure::probe::{Plan, Probed, fio, probe};
+use crate::model::{Bytes, DatabaseFacts, Incident};
 use crate::os;
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -54,10 +54,18 @@ pub struct Args {
 }
 
 pub fn plan(uses_fio: bool) -> Result<Plan> {
-    Ok(Plan { fio: uses_fio.then(fio::find).transpose()?, ..Plan::default() })
+    Ok(Plan {
+        fio: uses_fio.then(fio::find).transpose()?,
+        ..Plan::default()
+    })
 }
 
-fn run(session: &mut Session, source: Option<&Path>, folder: Option<&Path>, plan: &Plan) -> Result<()> {
+fn run(
+    session: &mut Session,
+    source: Option<&Path>,
+    folder: Option<&Path>,
+    plan: &Plan,
+) -> Result<()> {
     let line = ProgressLine::new();
     session.add_probes(probe(source, folder, plan, &|text| line.show(&text))?);
     Ok(())
@@ -72,12 +80,20 @@ pub fn after_backup(
     plan: &Plan,
 ) -> Result<()> {
     if file.is_none() {
-        session.report.notes.push(Note::new(
-            Code::Skipped,
-            "The read test was skipped: the database's file was not found on this machine.",
-        ));
+        session.add_probes(Probed {
+            incidents: vec![Incident::DatabaseFileNotHere],
+            ..Probed::default()
+        });
     }
-    run(session, file, folder, &Plan { page: facts.and_then(|facts| facts.page_bytes), ..plan.clone() })
+    run(
+        session,
+        file,
+        folder,
+        &Plan {
+            page: facts.and_then(|facts| facts.page_bytes),
+            ..plan.clone()
+        },
+    )
 }
 
 /// A file or a folder, also behind an alias or `localhost:`.
@@ -86,12 +102,19 @@ fn local_source(given: &Path) -> Result<PathBuf> {
     let source = match &address.server {
         _ if given.try_exists().unwrap_or(true) => Some(given.to_owned()),
         Some(server) if !server.is_this_machine(os::host_name().as_deref()) => {
-            bail!("a disk can only be probed on its own machine; run this on {}", server.host)
+            bail!(
+                "a disk can only be probed on its own machine; run this on {}",
+                server.host
+            )
         }
         _ => local_file(&address.path, None),
     };
-    let source = source
-        .with_context(|| format!("there is no {}; give a database's file or a folder", given.display()))?;
+    let source = source.with_context(|| {
+        format!(
+            "there is no {}; give a database's file or a folder",
+            given.display()
+        )
+    })?;
     let is_other_file = !source.is_dir() && fdb::read(&source).is_ok_and(|facts| facts.is_none());
     ensure!(
         !is_other_file,
@@ -103,17 +126,32 @@ fn local_source(given: &Path) -> Result<PathBuf> {
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let deep_queues = args.profile == Profile::Server;
-    let Some(source) = args.source.as_deref().filter(|_| !args.print_job) else {
+    let (Some(source), false) = (&args.source, args.print_job) else {
         return output::print(fio::job_file(deep_queues).as_bytes()).map(|()| 0);
     };
     let source = local_source(source)?;
-    let folder = args.folder.as_deref().unwrap_or(if source.is_dir() { &source } else { Path::new(".") });
-    ensure!(folder.is_dir(), "{} is not a folder; the write test needs one", folder.display());
-    ensure!(args.size.is_none_or(|size| size >= Bytes(4 << 20)), "--size must be 4MB or more");
-    let plan =
-        Plan { time: args.time, scratch_size: args.size, deep_queues, ..plan(args.fio || deep_queues)? };
+    let folder = args.folder.as_deref().unwrap_or(if source.is_dir() {
+        &source
+    } else {
+        Path::new(".")
+    });
+    ensure!(
+        folder.is_dir(),
+        "{} is not a folder; the write test needs one",
+        folder.display()
+    );
+    ensure!(
+        args.size.is_none_or(|size| size >= Bytes(4 << 20)),
+        "--size must be 4MB or more"
+    );
+    let plan = Plan {
+        time: args.time,
+        scratch_size: args.size,
+        deep_queues,
+        ..plan(args.fio || deep_queues)?
+    };
     let mut session = Session::interruptible()?;
     run(&mut session, Some(&source), Some(folder), &plan)?;
-    ensure!(!session.report.is_empty(), "no test was possible: {}", session.reasons_for_skipping());
-    output.finish(session.report, Ending::Done)
+    session.require_a_result()?;
+    output.finish(session.measured, Ending::Done)
 }

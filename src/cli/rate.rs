@@ -2,8 +2,8 @@
 
 use super::output::{Ending, Output};
 use super::values;
-use crate::ingest::estimate_from_database;
-use crate::model::{Backup, Basis, Bytes, Report, Seconds, Status};
+use crate::ingest::estimated_from_database;
+use crate::model::{Backup, Basis, Bytes, Figures, Measurements, Origin, Outcome, Seconds, Time};
 use anyhow::{Result, bail};
 
 const EXAMPLES: &str = "\
@@ -31,17 +31,36 @@ fn split(words: &[String]) -> Result<(Bytes, Seconds)> {
     if time.is_empty() {
         bail!("give a size and a time, such as `gbakmeter rate 21GB 18m`");
     }
-    Ok((values::size(&size.join(" "))?, values::seconds(&time.join(" "))?))
+    Ok((
+        values::size(&size.join(" "))?,
+        values::seconds(&time.join(" "))?,
+    ))
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
-    let (bytes, seconds) =
-        split(&[args.database_size.clone().unwrap_or_default(), args.words.clone()].concat())?;
-    let (bytes, seconds, basis) = (Some(bytes), Some(seconds), Some(Basis::Stated));
-    let mut backup =
-        Backup { source: "rate".to_owned(), status: Status::Ok, bytes, seconds, basis, ..Backup::default() };
+    let (bytes, seconds) = split(
+        &[
+            args.database_size.clone().unwrap_or_default(),
+            args.words.clone(),
+        ]
+        .concat(),
+    )?;
+    let mut figures = Figures::new(Some(bytes), Time::Exact(seconds, Basis::Stated));
     if args.database_size.is_some() {
-        estimate_from_database(&mut backup);
+        figures = estimated_from_database(figures);
     }
-    output.finish(Report { backups: vec![backup], ..Report::default() }, Ending::Done)
+    let backup = Backup::new(
+        Origin::Rate,
+        Outcome::Finished {
+            figures,
+            is_confirmed: true,
+        },
+    );
+    output.finish(
+        Measurements {
+            backups: vec![backup],
+            ..Measurements::default()
+        },
+        Ending::Done,
+    )
 }

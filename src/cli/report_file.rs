@@ -9,7 +9,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| *folder != Path::new(""))
+        .unwrap_or(Path::new("."))
 }
 
 /// Whether two paths name one file, which need not exist yet.
@@ -48,7 +50,10 @@ fn is_replaceable(path: &Path) -> io::Result<bool> {
         (&file).take(LOOK).read_to_end(end)?;
     }
     Ok(length == 0
-        || render::is_report(&String::from_utf8_lossy(&ends[0]), &String::from_utf8_lossy(&ends[1])))
+        || render::is_report(
+            &String::from_utf8_lossy(&ends[0]),
+            &String::from_utf8_lossy(&ends[1]),
+        ))
 }
 
 /// A reader such as node_exporter sees the old file or the new, never a part.

@@ -6,8 +6,8 @@ use super::series::Series;
 use super::session::Session;
 use super::{probe, values};
 use crate::measure::as_text;
-use crate::measure::target::Target;
-use crate::model::{Code, Route};
+use crate::measure::backup::own::Target;
+use crate::model::{Remark, Route};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -79,7 +79,10 @@ impl Args {
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
-    let (manner, database) = (&args.manner, args.database.as_deref().context("give a database")?);
+    let (manner, database) = (
+        &args.manner,
+        args.database.as_deref().context("give a database")?,
+    );
     let connection = args.access.connect(database)?;
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.target, manner.overwrite, connection.route)?;
@@ -96,9 +99,15 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         "--streams needs a server: several embedded engines cannot share a file safely. \
          Give the database as localhost/PORT:PATH"
     );
-    let job = args.access.job(connection, &target, &as_text(&args.rest), manner.sample)?;
+    let job = args
+        .access
+        .job(connection, &target, &as_text(&args.rest), manner.sample)?;
 
-    let series = Series { job: &job, target: &target, cold: manner.cold };
+    let series = Series {
+        job: &job,
+        target: &target,
+        cold: manner.cold,
+    };
     match (repeats, manner.streams) {
         (Some(count), _) => series.repeat(&mut session, count.into(), |_| Ok(()))?,
         (_, Some(count)) => series.streams(&mut session, count.into())?,
@@ -114,7 +123,15 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         )?;
     }
     // A script would look for the backup under the name that it gave.
-    let is_displaced = session.report.backups.iter().any(|backup| backup.has_note(Code::Displaced));
-    let ending = if session.has_failed() || is_displaced { Ending::Failed } else { Ending::Done };
-    output.finish(session.report, ending)
+    let is_displaced = session
+        .measured
+        .backups
+        .iter()
+        .any(|backup| backup.remarks.contains(&Remark::Displaced));
+    let ending = if session.has_failed() || is_displaced {
+        Ending::Failed
+    } else {
+        Ending::Done
+    };
+    output.finish(session.measured, ending)
 }

@@ -2,10 +2,9 @@
 
 use super::progress::ProgressLine;
 use super::session::Session;
-use crate::measure::job::{Job, Measured};
-use crate::measure::target::Target;
-use crate::model::{Backup, Cache, Code, Note, Trial};
-use crate::verdict;
+use crate::measure::backup::own::{Job, Measured, Target};
+use crate::model::{Incident, Trial};
+use crate::verdict::{Cache, cache_of};
 use anyhow::{Result, anyhow};
 
 /// How many runs may be spent on warming the cache.
@@ -28,26 +27,35 @@ impl Series<'_> {
         if self.cold {
             self.job.drop_cache()?;
         }
-        let (line, number) = (ProgressLine::new(), session.report.backups.len() + 1);
-        let label = if trial.is_some() { format!("backup {number}") } else { "backup".to_owned() };
-        let run = || self.job.run(self.target, &|text| line.show(&format!("{label}: {text}")));
-        let results: Vec<Result<Measured>> = std::thread::scope(|scope| {
+        let line = ProgressLine::new();
+        let label = match trial {
+            Some(_) => format!("backup {}", session.measured.backups.len() + 1),
+            None => "backup".to_owned(),
+        };
+        let run = || {
+            self.job
+                .run(self.target, &|text| line.show(&format!("{label}: {text}")))
+        };
+        let results = std::thread::scope(|scope| {
             let others: Vec<_> = (1..count).map(|_| scope.spawn(run)).collect();
-            [run()]
-                .into_iter()
-                .chain(others.into_iter().map(|other| other.join().map_err(|_| anyhow!("a stream failed"))?))
-                .collect()
+            let mut results = vec![run()];
+            for other in others {
+                results.push(
+                    other
+                        .join()
+                        .unwrap_or_else(|_| Err(anyhow!("a stream failed"))),
+                );
+            }
+            results
         });
         for result in results {
-            let Measured { mut backup, raw } = result?;
-            verdict::rate(&mut backup);
+            let Measured { backup, raw } = result?;
             session.keep_raw("gbak.log", raw);
-            session.add_backup(Backup { trial, ..backup });
+            session.add_backup(backup, trial);
         }
         Ok(())
     }
 
-    /// A first run may warm the cache for the next. It counts only if the next finds the cache as it did.
     /// `after_each` follows every run that may count.
     pub fn repeat(
         &self,
@@ -55,29 +63,19 @@ impl Series<'_> {
         count: usize,
         mut after_each: impl FnMut(&mut Session) -> Result<()>,
     ) -> Result<()> {
-        let counted = |session: &Session| {
-            session.report.backups.iter().filter(|backup| backup.trial == Some(Trial::Repeat)).count()
-        };
         let mut followed = 0;
-        while counted(session) < count && !session.has_failed() {
+        while runs_as(session, Trial::Repeat) < count && !session.has_failed() {
             self.once(session, Some(Trial::Repeat))?;
-            let may_warm_up = !self.cold && session.report.backups.len() - counted(session) < MOST_WARM_UPS;
-            if let [earlier @ .., last] = &mut session.report.backups[..]
-                && may_warm_up
-            {
-                let is_unsure = last.cache.is_none() && earlier.len() == 1;
-                let unlike = earlier.iter_mut().filter(|earlier| earlier.cache != last.cache || is_unsure);
-                unlike.for_each(|earlier| earlier.trial = Some(Trial::WarmUp));
+            if !self.cold && runs_as(session, Trial::WarmUp) < MOST_WARM_UPS {
+                set_aside_warm_ups(session);
             }
             if followed < count && !session.has_failed() {
                 followed += 1;
                 after_each(session)?;
             }
         }
-        let is_warm = session.report.backups.last().is_some_and(|last| last.cache == Some(Cache::Warm));
-        if self.job.sample.is_some() && !self.cold && !is_warm {
-            let message = "Each sample may find more of the database cached than the last; add --cold to start them alike.";
-            session.report.notes.push(Note::new(Code::Unlike, message));
+        if self.job.sample.is_some() && !self.cold && !last_was_warm(session) {
+            session.measured.incidents.push(Incident::SamplesUnlike);
         }
         Ok(())
     }
@@ -86,14 +84,42 @@ impl Series<'_> {
     pub fn streams(&self, session: &mut Session, count: usize) -> Result<()> {
         self.job.require_room(self.target, count)?;
         self.once(session, Some(Trial::Alone))?;
-        if let [first] = &mut session.report.backups[..]
-            && !self.cold
-            && first.cache != Some(Cache::Warm)
-            && first.status.finished()
-        {
-            first.trial = Some(Trial::WarmUp);
+        if !self.cold && !last_was_warm(session) && !session.has_failed() {
+            session.set_aside_as_warm_up(0);
             self.once(session, Some(Trial::Alone))?;
         }
-        if session.has_failed() { Ok(()) } else { self.at_once(session, count, Some(Trial::Stream)) }
+        if session.has_failed() {
+            Ok(())
+        } else {
+            self.at_once(session, count, Some(Trial::Stream))
+        }
+    }
+}
+
+fn runs_as(session: &Session, trial: Trial) -> usize {
+    session
+        .measured
+        .backups
+        .iter()
+        .filter(|backup| backup.trial() == Some(trial))
+        .count()
+}
+
+fn last_was_warm(session: &Session) -> bool {
+    session.measured.backups.last().and_then(cache_of) == Some(Cache::Warm)
+}
+
+/// A run may warm the cache for the next. It counts only if the last found the cache as it did.
+fn set_aside_warm_ups(session: &mut Session) {
+    let caches: Vec<Option<Cache>> = session.measured.backups.iter().map(cache_of).collect();
+    let [earlier @ .., last] = &caches[..] else {
+        return;
+    };
+    // Where the cache cannot be seen, the first run is taken to have warmed it.
+    let is_unseen_first = last.is_none() && earlier.len() == 1;
+    for (row, cache) in earlier.iter().enumerate() {
+        if cache != last || is_unseen_first {
+            session.set_aside_as_warm_up(row);
+        }
     }
 }

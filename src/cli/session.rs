@@ -1,13 +1,14 @@
-//! A report of measurements taken now, on this machine.
+//! Measurements taken now, on this machine.
 
 use crate::measure::conditions::Preflight;
 use crate::measure::probe::Probed;
-use crate::model::{Backup, Benchmark, Conditions, Moment, Report};
+use crate::model::{Backup, Benchmark, Conditions, Live, Measurements, Moment, Probe, Trial};
 use crate::os;
-use anyhow::{Context, Result};
+use crate::words::Words;
+use anyhow::{Context, Result, ensure};
 
 pub struct Session {
-    pub report: Report,
+    pub measured: Measurements,
     /// What each run's tool printed, by file name.
     pub raw: Vec<(String, Vec<u8>)>,
     id: Option<String>,
@@ -15,8 +16,15 @@ pub struct Session {
 
 impl Session {
     pub fn new() -> Self {
-        let report = Report { created: Some(Moment::now()), host: os::host_name(), ..Report::default() };
-        Self { report, raw: Vec::new(), id: Some(format!("{:016x}", fastrand::u64(..))) }
+        Self {
+            measured: Measurements {
+                created: Some(Moment::now()),
+                host: os::host_name(),
+                ..Measurements::default()
+            },
+            raw: Vec::new(),
+            id: Some(format!("{:016x}", fastrand::u64(..))),
+        }
     }
 
     /// From here on, Ctrl-C lets us clean up before we go.
@@ -26,19 +34,33 @@ impl Session {
     }
 
     pub fn keep_raw(&mut self, name: &str, content: Vec<u8>) {
-        self.raw.push((format!("{:02}-{name}", self.raw.len() + 1), content));
+        self.raw
+            .push((format!("{:02}-{name}", self.raw.len() + 1), content));
     }
 
-    pub fn add_backup(&mut self, backup: Backup) {
-        self.report.backups.push(Backup {
+    pub fn add_backup(&mut self, backup: Backup, trial: Option<Trial>) {
+        let live = Live {
+            host: self.measured.host.clone(),
             session: self.id.clone(),
-            host: self.report.host.clone(),
+            trial,
+            ..*backup.live.unwrap_or_default()
+        };
+        self.measured.backups.push(Backup {
+            live: live.boxed(),
             ..backup
         });
     }
 
+    /// Whether a run only warmed the cache shows when the next one is done.
+    pub fn set_aside_as_warm_up(&mut self, row: usize) {
+        self.measured.backups[row]
+            .live
+            .get_or_insert_default()
+            .trial = Some(Trial::WarmUp);
+    }
+
     pub fn add_benchmark(&mut self, benchmark: Benchmark) {
-        self.report.benchmarks.push(Benchmark {
+        self.measured.benchmarks.push(Benchmark {
             session: self.id.clone(),
             started: Some(Moment::now()),
             ..benchmark
@@ -46,26 +68,48 @@ impl Session {
     }
 
     pub fn add_probes(&mut self, probed: Probed) {
-        for mut probe in probed.probes {
-            (probe.session, probe.started) = (self.id.clone(), Some(Moment::now()));
-            self.report.probes.push(probe);
+        for probe in probed.probes {
+            self.measured.probes.push(Probe {
+                session: self.id.clone(),
+                started: Some(Moment::now()),
+                ..probe
+            });
         }
-        probed.raw.into_iter().for_each(|(name, content)| self.keep_raw(&name, content));
-        self.report.notes.extend(probed.notes);
-        self.report.notes.dedup();
+        for (name, content) in probed.raw {
+            self.keep_raw(&name, content);
+        }
+        for incident in probed.incidents {
+            if !self.measured.incidents.contains(&incident) {
+                self.measured.incidents.push(incident);
+            }
+        }
     }
 
     pub fn add_preflight(&mut self, preflight: Preflight) {
-        self.report.conditions.push(Conditions { session: self.id.clone(), values: preflight.conditions });
-        self.report.notes.extend(preflight.notes);
+        self.measured.conditions.push(Conditions {
+            session: self.id.clone(),
+            values: preflight.conditions.into(),
+        });
+        self.measured.incidents.extend(preflight.incidents);
     }
 
-    pub fn reasons_for_skipping(&self) -> String {
-        let reasons: Vec<&str> = self.report.notes.iter().filter_map(|note| note.detail.as_deref()).collect();
-        reasons.join("; ")
+    pub fn require_a_result(&self) -> Result<()> {
+        let words = Words::english();
+        let reasons: Vec<String> = self
+            .measured
+            .incidents
+            .iter()
+            .filter_map(|incident| words.detail_of(incident))
+            .collect();
+        ensure!(
+            !self.measured.is_empty(),
+            "no test was possible: {}",
+            reasons.join("; ")
+        );
+        Ok(())
     }
 
     pub fn has_failed(&self) -> bool {
-        self.report.backups.iter().any(|backup| !backup.status.finished())
+        self.measured.has_failed_backup()
     }
 }

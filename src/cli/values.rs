@@ -21,12 +21,23 @@ pub fn duration(text: &str) -> Result<Duration, QuantityError> {
 }
 
 pub fn duration_or_zero(text: &str) -> Result<Duration, QuantityError> {
-    if ["0", "0s"].contains(&text) { Ok(Duration::ZERO) } else { duration(text) }
+    if ["0", "0s"].contains(&text) {
+        Ok(Duration::ZERO)
+    } else {
+        duration(text)
+    }
 }
 
 fn number(text: &str, unit: &str) -> Result<f64> {
-    let number = text.trim_end_matches(unit).trim().replace(',', ".").parse().ok();
-    number.filter(|number: &f64| *number >= 0.0 && number.is_finite()).context("give a number, such as 20")
+    let number = text
+        .trim_end_matches(unit)
+        .trim()
+        .replace(',', ".")
+        .parse()
+        .ok();
+    number
+        .filter(|number: &f64| *number >= 0.0 && number.is_finite())
+        .context("give a number, such as 20")
 }
 
 pub fn speed(text: &str) -> Result<Speed> {
@@ -38,7 +49,10 @@ pub fn percent(text: &str) -> Result<Percent> {
 }
 
 pub fn date(text: &str) -> Result<NaiveDate> {
-    text.parse().ok().filter(|_| text.find('-') == Some(4)).context("write the date as 2025-03-18")
+    text.parse()
+        .ok()
+        .filter(|_| text.find('-') == Some(4))
+        .context("write the date as 2025-03-18")
 }
 
 pub fn utc_offset(text: &str) -> Result<FixedOffset> {
@@ -55,12 +69,18 @@ pub fn duration_unit(word: &str) -> Result<f64> {
 
 pub fn column(text: &str) -> Result<(ColumnKind, String)> {
     let named = text.split_once('=').and_then(|(kind, heading)| {
-        Some((ColumnKind::from_str(kind, true).ok()?, heading.trim().to_owned()))
+        Some((
+            ColumnKind::from_str(kind, true).ok()?,
+            heading.trim().to_owned(),
+        ))
     });
     let kinds = ColumnKind::value_variants()
         .iter()
         .filter_map(|kind| Some(kind.to_possible_value()?.get_name().to_owned()));
     named.ok_or_else(|| {
-        anyhow!("write KIND=HEADING, where KIND is one of: {}", kinds.collect::<Vec<_>>().join(", "))
+        anyhow!(
+            "write KIND=HEADING, where KIND is one of: {}",
+            kinds.collect::<Vec<_>>().join(", ")
+        )
     })
 }

@@ -4,8 +4,8 @@ use super::output::{Ending, Output, Stream, warn};
 use super::progress::ProgressLine;
 use super::session::Session;
 use super::values;
-use crate::measure::watch::{Options, Watch};
-use crate::verdict;
+use crate::measure::backup::watch::{Options, Watch};
+use crate::verdict::judge;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -34,30 +34,54 @@ pub struct Args {
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     output.keep_clear_of(&args.path)?;
-    let mut all = Session::interruptible()?.report;
-    let mut watch = Watch::new(&args.path, Options { poll: args.poll, zone: args.utc_offset })?;
-    let count = args.count.unwrap_or(if watch.is_of_one_file() { 1 } else { u32::MAX });
+    let mut all = Session::interruptible()?.measured;
+    let mut watch = Watch::new(
+        &args.path,
+        Options {
+            poll: args.poll,
+            zone: args.utc_offset,
+        },
+    )?;
+    let count = args
+        .count
+        .unwrap_or(if watch.is_of_one_file() { 1 } else { u32::MAX });
     for number in 0..count {
         let line = ProgressLine::new();
-        let Some(backup) = watch.next_backup(&|text| line.show(&text), &|text| warn(&text)) else { break };
+        let Some(backup) = watch.next_backup(&|text| line.show(&text), &|text| warn(&text)) else {
+            break;
+        };
         drop(line);
         let mut session = Session::new();
-        session.add_backup(backup);
-        let recorded = output.judge_and_record(&mut session.report);
-        all.created = session.report.created;
-        all.backups.extend(session.report.backups.iter().cloned());
-        verdict::judge(&mut all);
+        session.add_backup(backup, None);
+        all.created = session.measured.created;
+        all.backups.extend_from_slice(&session.measured.backups);
+        let judged = judge(&session.measured);
+        let recorded = output.record(&judged);
         // A file holds all the backups so far; a stream gets each as it ends.
         let shown = if output.goes_to_file() {
-            output.show(&mut all.clone(), Stream::Stdout)
+            output.show(&judge(&all), Stream::Stdout)
         } else {
-            output.show(&mut session.report, if number == 0 { Stream::Stdout } else { Stream::Continued })
+            output.show(
+                &judged,
+                if number == 0 {
+                    Stream::Stdout
+                } else {
+                    Stream::Continued
+                },
+            )
         };
         match shown.and(recorded) {
             Err(error) if number + 1 < count => warn(&format!("{error:#}")),
             result => result?,
         }
     }
-    ensure!(!all.is_empty() || !watch.is_of_one_file(), "stopped before a backup had ended");
-    Ok(if all.is_empty() { 0 } else { output.exit_code(&all, Ending::Done) })
+    ensure!(
+        !all.is_empty() || !watch.is_of_one_file(),
+        "stopped before a backup had ended"
+    );
+    Ok(if all.is_empty() {
+        0
+    } else {
+        output.exit_code(&judge(&all), Ending::Done)
+    })
 }

@@ -3,19 +3,24 @@
 use super::output::{Output, Stream, warn};
 use super::session::Session;
 use crate::firebird::command::{GbakCommand, find_gbak, is_gbak};
-use crate::measure::{as_text, wrap};
+use crate::measure::as_text;
+use crate::measure::backup::wrap;
 use crate::model::{Answer, Backup};
 use crate::os::{self, Inheritance};
+use crate::verdict::judge;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// A report that cannot be written in this time, as to a locked history, must not hold up the user's script.
 const TIME_TO_REPORT: Duration = Duration::from_secs(10);
+
+/// What we add to the user's log, warnings included.
+const MOST_LINES: usize = 3;
 
 /// The user's command may hold a password in any form. Its own process shows what it chooses to; ours shows nothing.
 pub fn hide_command(words: &[OsString]) {
@@ -30,7 +35,10 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
     let texts = as_text(words);
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
-    let reporter = Reporter { output, may_print: !may_send_backup_to_stderr(&texts) };
+    let reporter = Reporter {
+        output,
+        may_print: !may_send_backup_to_stderr(&texts),
+    };
 
     let found = find_gbak(&texts).filter(|(_, gbak)| gbak.means_to_back_up());
     let Some((position, gbak)) = found else {
@@ -38,23 +46,28 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
         return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
     };
     if !os::has_tasks_to_spare() {
-        reporter.warn("the limit on processes leaves no room to measure, so the backup is not rated");
+        reporter
+            .warn("the limit on processes leaves no room to measure, so the backup is not rated");
         return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
     }
 
     let has_launcher = position > 0 || !is_gbak(&texts[0]);
-    let plan = wrap::Plan { command: &mut command, gbak: &gbak, has_launcher, inheritance };
+    let plan = wrap::Plan {
+        command: &mut command,
+        gbak: &gbak,
+        has_launcher,
+        inheritance,
+    };
     let ended = match wrap::run(plan) {
         Ok(ended) => ended,
         Err(error) => {
-            let cause = format!("cannot start {}: {error}", texts[0]);
-            reporter.report(&gbak, || wrap::failure(&wrap::writer_of(&gbak), &cause, SystemTime::now()));
+            reporter.report(&gbak, 1, || wrap::not_started(&gbak, &texts[0], &error));
             return reporter.not_started(&texts[0], &error);
         }
     };
     let status = ended.status;
     os::exit_as_by(status, TIME_TO_REPORT);
-    reporter.report(&gbak, || ended.describe());
+    reporter.report(&gbak, usize::from(has_own_options), || ended.describe());
     if has_own_options {
         reporter.warn("your command runs unchanged, so only the report options apply");
     }
@@ -84,24 +97,34 @@ impl Reporter<'_> {
     /// The code that a shell would give.
     fn not_started(&self, program: &str, error: &io::Error) -> i32 {
         self.warn(&format!("cannot start {program}: {error}"));
-        if error.kind() == ErrorKind::NotFound { 127 } else { 126 }
+        if error.kind() == ErrorKind::NotFound {
+            127
+        } else {
+            126
+        }
     }
 
-    fn report(&self, gbak: &GbakCommand, backup: impl FnOnce() -> Backup) {
-        if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(|| self.record_and_show(gbak, backup()))) {
+    /// `later_warnings` are the lines that the caller will add.
+    fn report(&self, gbak: &GbakCommand, later_warnings: usize, backup: impl FnOnce() -> Backup) {
+        let lines = MOST_LINES - later_warnings;
+        if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(|| {
+            self.record_and_show(gbak, backup(), lines)
+        })) {
             self.warn(&format!("{error:#}"));
         }
     }
 
-    fn record_and_show(&self, gbak: &GbakCommand, backup: Backup) -> Result<()> {
+    fn record_and_show(&self, gbak: &GbakCommand, backup: Backup, lines: usize) -> Result<()> {
         for file in gbak.files().chain(gbak.value("y")).chain(gbak.database()) {
             self.output.keep_clear_of(Path::new(file))?;
         }
         let mut session = Session::new();
-        session.add_backup(backup);
-        let recorded = self.output.judge_and_record(&mut session.report);
+        session.add_backup(backup, None);
+        let judged = judge(&session.measured);
+        let recorded = self.output.record(&judged);
         if self.may_print || self.output.goes_to_plain_file() {
-            self.output.show(&mut session.report, Stream::Stderr)?;
+            let lines = lines - usize::from(recorded.is_err());
+            self.output.show(&judged, Stream::Stderr { lines })?;
         }
         recorded
     }

@@ -18,7 +18,10 @@ pub struct Address {
 
 impl Server {
     pub fn on_loopback(port: u16) -> Self {
-        Self { host: "localhost".to_owned(), port: Some(port.to_string()) }
+        Self {
+            host: "localhost".to_owned(),
+            port: Some(port.to_string()),
+        }
     }
 
     pub fn port_number(&self) -> Option<u16> {
@@ -27,14 +30,24 @@ impl Server {
 
     pub fn is_this_machine(&self, own_name: Option<&str>) -> bool {
         let host = self.host.to_lowercase();
-        let is_loopback = host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
+        let is_loopback = host
+            .parse::<std::net::IpAddr>()
+            .is_ok_and(|address| address.is_loopback());
         is_loopback || host == "localhost" || own_name.is_some_and(|own| own.to_lowercase() == host)
     }
 
     /// In the spelling that every version takes.
     pub fn prefix(&self, path: &str) -> String {
-        let host = if self.host.contains(':') { format!("[{}]", self.host) } else { self.host.clone() };
-        let port = self.port.as_ref().map(|port| format!("/{port}")).unwrap_or_default();
+        let host = if self.host.contains(':') {
+            format!("[{}]", self.host)
+        } else {
+            self.host.clone()
+        };
+        let port = self
+            .port
+            .as_ref()
+            .map(|port| format!("/{port}"))
+            .unwrap_or_default();
         format!("{host}{port}:{path}")
     }
 }
@@ -43,28 +56,43 @@ impl Address {
     pub fn parse(text: &str) -> Self {
         Self::from_url(text)
             .or_else(|| Self::from_host_and_path(text))
-            .unwrap_or(Self { server: None, path: text.to_owned() })
+            .unwrap_or(Self {
+                server: None,
+                path: text.to_owned(),
+            })
     }
 
     fn from_url(text: &str) -> Option<Self> {
         let (scheme, rest) = text.split_once("://")?;
         let scheme = scheme.to_lowercase();
-        ["inet", "inet4", "inet6", "wnet", "xnet"].contains(&scheme.as_str()).then_some(())?;
-        let hosted =
-            rest.split_once('/').filter(|(host, _)| !host.is_empty() && !has_drive(rest) && scheme != "xnet");
+        ["inet", "inet4", "inet6", "wnet", "xnet"]
+            .contains(&scheme.as_str())
+            .then_some(())?;
+        let hosted = rest
+            .split_once('/')
+            .filter(|(host, _)| !host.is_empty() && !has_drive(rest) && scheme != "xnet");
         let (authority, path) = hosted.unwrap_or(("localhost", rest));
-        Some(Self { server: Some(server_from(authority, ':')), path: path.to_owned() })
+        Some(Self {
+            server: Some(server_from(authority, ':')),
+            path: path.to_owned(),
+        })
     }
 
     fn from_host_and_path(text: &str) -> Option<Self> {
         if has_drive(text) || text.starts_with(['/', '\\', '.']) {
             return None;
         }
-        let after_brackets = if text.starts_with('[') { text.find(']')? } else { 0 };
+        let after_brackets = if text.starts_with('[') {
+            text.find(']')?
+        } else {
+            0
+        };
         let colon = after_brackets + text[after_brackets..].find(':')?;
         let (authority, path) = (&text[..colon], &text[colon + 1..]);
-        (!authority.is_empty() && !authority.contains('\\'))
-            .then(|| Self { server: Some(server_from(authority, '/')), path: path.to_owned() })
+        (!authority.is_empty() && !authority.contains('\\')).then(|| Self {
+            server: Some(server_from(authority, '/')),
+            path: path.to_owned(),
+        })
     }
 }
 
@@ -78,14 +106,19 @@ fn has_drive(text: &str) -> bool {
 }
 
 fn server_from(authority: &str, port_separator: char) -> Server {
-    let bracketed = authority.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let bracketed = authority
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'));
     let (host, port) = match bracketed {
         Some((host, rest)) => (host, rest.strip_prefix(port_separator)),
-        None => {
-            authority.split_once(port_separator).map_or((authority, None), |(host, port)| (host, Some(port)))
-        }
+        None => authority
+            .split_once(port_separator)
+            .map_or((authority, None), |(host, port)| (host, Some(port))),
     };
-    Server { host: host.to_owned(), port: port.map(str::to_owned) }
+    Server {
+        host: host.to_owned(),
+        port: port.map(str::to_owned),
+    }
 }
 
 #[cfg(test)]
@@ -94,7 +127,11 @@ mod tests {
 
     fn spelled(text: &str) -> String {
         let address = Address::parse(text);
-        address.server.map_or(format!("file {}", address.path), |server| server.prefix(&address.path))
+        address
+            .server
+            .map_or(format!("file {}", address.path), |server| {
+                server.prefix(&address.path)
+            })
     }
 
     #[test]

@@ -93,20 +93,34 @@ pub struct GbakCommand {
 impl GbakCommand {
     /// `arguments` are those after the program's name.
     pub fn parse(arguments: &[impl AsRef<str>]) -> Self {
-        let arguments: Vec<String> = arguments.iter().map(|argument| argument.as_ref().to_owned()).collect();
+        let arguments: Vec<String> = arguments
+            .iter()
+            .map(|argument| argument.as_ref().to_owned())
+            .collect();
         let mut command = Self::default();
         let mut positions = 0..arguments.len();
         while let Some(position) = positions.next() {
-            let Some(typed) = arguments[position].strip_prefix('-').filter(|typed| !typed.is_empty()) else {
+            let Some(typed) = arguments[position]
+                .strip_prefix('-')
+                .filter(|typed| !typed.is_empty())
+            else {
                 command.operands.push(position);
                 continue;
             };
             // What follows an unknown switch may be a password, as in `--password X`.
-            let next_is_a_word = arguments.get(position + 1).is_some_and(|next| !next.starts_with('-'));
-            let (name, takes_value) = known_switch(typed).unwrap_or((UNKNOWN.to_owned(), next_is_a_word));
-            command.switches.push((name, if takes_value { positions.next() } else { None }));
+            let next_is_a_word = arguments
+                .get(position + 1)
+                .is_some_and(|next| !next.starts_with('-'));
+            let (name, takes_value) =
+                known_switch(typed).unwrap_or((UNKNOWN.to_owned(), next_is_a_word));
+            command
+                .switches
+                .push((name, if takes_value { positions.next() } else { None }));
         }
-        Self { arguments, ..command }
+        Self {
+            arguments,
+            ..command
+        }
     }
 
     pub fn has(&self, switch: &str) -> bool {
@@ -120,26 +134,43 @@ impl GbakCommand {
 
     /// Whether the last switch would take whatever comes next for its value.
     pub fn lacks_a_value(&self) -> bool {
-        self.switches
-            .last()
-            .is_some_and(|(name, value)| value.is_none() && known_switch(name).is_some_and(|known| known.1))
+        self.switches.last().is_some_and(|(name, value)| {
+            value.is_none() && known_switch(name).is_some_and(|known| known.1)
+        })
     }
 
     /// The words that are, or may be, a password.
     pub fn secrets(&self) -> impl Iterator<Item = &str> {
-        let private = self.switches.iter().filter(|(name, _)| name == "password" || name == UNKNOWN);
-        let after_switches = private.filter_map(|(_, position)| Some(self.arguments[(*position)?].as_str()));
-        let attached =
-            self.arguments.iter().filter_map(|word| Some(word.strip_prefix('-')?.split_once('=')?.1));
-        let out_of_order = if self.database().is_none() { &self.operands[..] } else { &[] };
-        after_switches
-            .chain(attached)
-            .chain(out_of_order.iter().map(|&position| self.arguments[position].as_str()))
+        let private = self
+            .switches
+            .iter()
+            .filter(|(name, _)| name == "password" || name == UNKNOWN);
+        let after_switches =
+            private.filter_map(|(_, position)| Some(self.arguments[(*position)?].as_str()));
+        let attached = self
+            .arguments
+            .iter()
+            .filter_map(|word| Some(word.strip_prefix('-')?.split_once('=')?.1));
+        let out_of_order = if self.database().is_none() {
+            &self.operands[..]
+        } else {
+            &[]
+        };
+        after_switches.chain(attached).chain(
+            out_of_order
+                .iter()
+                .map(|&position| self.arguments[position].as_str()),
+        )
     }
 
     /// Whether gbak can make sense of the operands: a database, then files with sizes between them.
     pub fn is_well_formed(&self) -> bool {
-        let mut sizes = self.operands.iter().skip(2).step_by(2).map(|&position| &self.arguments[position]);
+        let mut sizes = self
+            .operands
+            .iter()
+            .skip(2)
+            .step_by(2)
+            .map(|&position| &self.arguments[position]);
         self.is_backup()
             && self.operands.len().is_multiple_of(2)
             && sizes.all(|size| size.starts_with(|letter: char| letter.is_ascii_digit()))
@@ -151,7 +182,9 @@ impl GbakCommand {
     }
 
     pub fn is_restore(&self) -> bool {
-        ["create_database", "recreate_database", "replace_database"].iter().any(|mode| self.has(mode))
+        ["create_database", "recreate_database", "replace_database"]
+            .iter()
+            .any(|mode| self.has(mode))
     }
 
     pub fn is_backup(&self) -> bool {
@@ -159,7 +192,9 @@ impl GbakCommand {
     }
 
     pub fn is_verbose(&self) -> bool {
-        ["verbose", "verify", "verbint"].iter().any(|switch| self.has(switch))
+        ["verbose", "verify", "verbint"]
+            .iter()
+            .any(|switch| self.has(switch))
     }
 
     pub fn database(&self) -> Option<&str> {
@@ -167,7 +202,9 @@ impl GbakCommand {
         if self.operands.len() > 2 && !self.is_restore() && !self.is_well_formed() {
             return None;
         }
-        self.operands.first().map(|&position| self.arguments[position].as_str())
+        self.operands
+            .first()
+            .map(|&position| self.arguments[position].as_str())
     }
 
     /// The positions of the backup's files; the sizes of a split lie between them.
@@ -176,7 +213,8 @@ impl GbakCommand {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.file_positions().map(|position| self.arguments[position].as_str())
+        self.file_positions()
+            .map(|position| self.arguments[position].as_str())
     }
 
     pub fn writes_to_stdout(&self) -> bool {
@@ -184,13 +222,21 @@ impl GbakCommand {
     }
 
     pub fn mode(&self) -> Mode {
-        let partial =
-            ["metadata", "meta_data", "skip_data", "include_data", "skip_schema_data", "include_schema_data"];
+        let partial = [
+            "metadata",
+            "meta_data",
+            "skip_data",
+            "include_data",
+            "skip_schema_data",
+            "include_schema_data",
+        ];
         Mode {
             compressed: self.has("zip"),
             piped: self.files().any(is_not_a_file),
             partial: partial.iter().any(|switch| self.has(switch)),
-            workers: self.value("parallel").and_then(|workers| workers.parse().ok()),
+            workers: self
+                .value("parallel")
+                .and_then(|workers| workers.parse().ok()),
             collects_garbage: Some(!self.has("garbage_collect")),
         }
     }
@@ -198,12 +244,17 @@ impl GbakCommand {
     /// The switches that bear on the result, in one spelling and order, with nothing private.
     pub fn reported_switches(&self) -> Vec<String> {
         let spell = |(name, position): &(String, Option<usize>)| {
-            let (known, _) = SWITCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+            let (known, _) = SWITCHES
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(name))?;
             let short = name[..shortest_spelling(known)].to_owned();
             let number = position.and_then(|position| self.arguments[position].parse::<u32>().ok());
             Some(number.map_or(format!("-{short}"), |number| format!("-{short} {number}")))
         };
-        let reported = self.switches.iter().filter(|(name, _)| !UNREPORTED.contains(&name.as_str()));
+        let reported = self
+            .switches
+            .iter()
+            .filter(|(name, _)| !UNREPORTED.contains(&name.as_str()));
         let mut switches: Vec<String> = reported.filter_map(spell).collect();
         switches.sort();
         switches
@@ -212,12 +263,20 @@ impl GbakCommand {
     /// Where the database is, with the server taken from `-se` if that is used.
     pub fn address(&self) -> Option<Address> {
         let database = Address::parse(self.database()?);
-        let service = self.value("service").and_then(|service| Address::parse(service).server);
-        Some(Address { server: service.or(database.server), ..database })
+        let service = self
+            .value("service")
+            .and_then(|service| Address::parse(service).server);
+        Some(Address {
+            server: service.or(database.server),
+            ..database
+        })
     }
 
     pub fn route(&self, own_name: Option<&str>) -> Option<Route> {
-        let local = self.address()?.server.map(|server| server.is_this_machine(own_name));
+        let local = self
+            .address()?
+            .server
+            .map(|server| server.is_this_machine(own_name));
         Some(match (local, self.has("service")) {
             (None, _) => Route::Embedded,
             (Some(true), false) => Route::LocalServer,
@@ -233,32 +292,49 @@ pub fn is_not_a_file(target: &str) -> bool {
 }
 
 fn shortest_spelling(name: &str) -> usize {
-    name.rfind(|letter: char| letter.is_ascii_uppercase()).map_or(1, |last| last + 1)
+    name.rfind(|letter: char| letter.is_ascii_uppercase())
+        .map_or(1, |last| last + 1)
 }
 
 /// A switch's full name, and whether a value follows it.
 fn known_switch(typed: &str) -> Option<(String, bool)> {
     let fits = |(name, _): &&(&str, bool)| {
         typed.len() >= shortest_spelling(name)
-            && name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed))
+            && name
+                .get(..typed.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(typed))
     };
-    SWITCHES.iter().find(fits).map(|(name, takes_value)| (name.to_lowercase(), *takes_value))
+    SWITCHES
+        .iter()
+        .find(fits)
+        .map(|(name, takes_value)| (name.to_lowercase(), *takes_value))
 }
 
 /// Whether a word names gbak, whatever its folder. A link may have a version in its name, as `gbak-3.0` has.
 pub fn is_gbak(word: &str) -> bool {
     let name = file_name(word).to_lowercase();
-    let Some(suffix) = name.strip_suffix(".exe").unwrap_or(&name).strip_prefix("gbak") else { return false };
-    let version = suffix.trim_start_matches(['-', '_']).trim_start_matches("fb");
-    version.chars().all(|letter| letter.is_ascii_digit() || "._".contains(letter))
+    let Some(suffix) = name
+        .strip_suffix(".exe")
+        .unwrap_or(&name)
+        .strip_prefix("gbak")
+    else {
+        return false;
+    };
+    let version = suffix
+        .trim_start_matches(['-', '_'])
+        .trim_start_matches("fb");
+    version
+        .chars()
+        .all(|letter| letter.is_ascii_digit() || "._".contains(letter))
 }
 
 /// The position of gbak in a command such as `nice gbak …`, and its own command line.
 pub fn find_gbak(words: &[String]) -> Option<(usize, GbakCommand)> {
     // The first word is a program, so any name that starts with gbak will do: a site's own script, say.
     let is_named_after_it = |word: &str| file_name(word).to_lowercase().starts_with("gbak");
-    let is_candidate =
-        |&position: &usize| is_gbak(&words[position]) || (position == 0 && is_named_after_it(&words[0]));
+    let is_candidate = |&position: &usize| {
+        is_gbak(&words[position]) || (position == 0 && is_named_after_it(&words[0]))
+    };
     let mut candidates = Vec::new();
     for position in (0..words.len()).filter(is_candidate) {
         let command = GbakCommand::parse(&words[position + 1..]);
@@ -281,8 +357,9 @@ mod tests {
 
     #[test]
     fn switches_take_any_case_prefix_and_place() {
-        let command =
-            parse("db a.fbk 2g b.fbk -G -PASS secret -se srv:service_mgr -par 4 -ZIP -y log -user me");
+        let command = parse(
+            "db a.fbk 2g b.fbk -G -PASS secret -se srv:service_mgr -par 4 -ZIP -y log -user me",
+        );
         assert_eq!(command.files().collect::<Vec<_>>(), ["a.fbk", "b.fbk"]);
         assert_eq!(command.secrets().collect::<Vec<_>>(), ["secret"]);
         assert_eq!(command.reported_switches(), ["-g", "-par 4", "-zip"]);
@@ -292,9 +369,12 @@ mod tests {
 
     #[test]
     fn a_mistyped_password_is_never_the_database() {
-        for line in
-            ["-b --password X db a.fbk", "-b -pwd X db", "-b -pas W X db a.fbk", "-b -password=X db a.fbk"]
-        {
+        for line in [
+            "-b --password X db a.fbk",
+            "-b -pwd X db",
+            "-b -pas W X db a.fbk",
+            "-b -password=X db a.fbk",
+        ] {
             assert_ne!(parse(line).database(), Some("X"), "{line}");
             assert!(parse(line).means_to_back_up(), "{line}");
         }
@@ -304,19 +384,31 @@ mod tests {
     fn gbak_is_told_from_locks_and_accounts_of_its_name() {
         for (line, position) in [
             ("flock gbak.lock gbak -b db a.fbk", Some(2)),
-            ("flock /run/gbak /opt/firebird/bin/gbak -b db a.fbk", Some(2)),
+            (
+                "flock /run/gbak /opt/firebird/bin/gbak -b db a.fbk",
+                Some(2),
+            ),
             ("sudo -u gbak gbak -b db a.fbk", Some(3)),
             ("gbak -b gbak a.fbk", Some(0)),
             ("tail gbak.log", None),
         ] {
             let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
-            assert_eq!(find_gbak(&words).map(|(position, _)| position), position, "{line}");
+            assert_eq!(
+                find_gbak(&words).map(|(position, _)| position),
+                position,
+                "{line}"
+            );
         }
     }
 
     #[test]
     fn restores_are_not_backups() {
-        for line in ["-c a.fbk db", "-r o a.fbk db", "-REP a.fbk db -pa 8192", "-z"] {
+        for line in [
+            "-c a.fbk db",
+            "-r o a.fbk db",
+            "-REP a.fbk db -pa 8192",
+            "-z",
+        ] {
             assert!(!parse(line).is_backup(), "{line}");
         }
     }

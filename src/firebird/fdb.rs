@@ -17,15 +17,26 @@ pub fn read(path: &Path) -> io::Result<Option<DatabaseFacts>> {
     }
     let mut head = Vec::new();
     File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-    let (path, bytes) = (Some(path.display().to_string()), Some(Bytes(metadata.len())));
-    Ok(parse(&head).map(|facts| DatabaseFacts { path, bytes, ..facts }))
+    let (path, bytes) = (
+        Some(path.display().to_string()),
+        Some(Bytes(metadata.len())),
+    );
+    Ok(parse(&head).map(|facts| DatabaseFacts {
+        path,
+        bytes,
+        ..facts
+    }))
 }
 
 /// The header's facts, or just the size of a file that we may not read.
 pub fn facts(path: &Path) -> Option<DatabaseFacts> {
     read(path).unwrap_or_else(|_| {
         let bytes = Some(Bytes(path.metadata().ok()?.len()));
-        Some(DatabaseFacts { path: Some(path.display().to_string()), bytes, ..DatabaseFacts::default() })
+        Some(DatabaseFacts {
+            path: Some(path.display().to_string()),
+            bytes,
+            ..DatabaseFacts::default()
+        })
     })
 }
 
@@ -52,5 +63,6 @@ pub fn parse(head: &[u8]) -> Option<DatabaseFacts> {
 
 /// Whether a file is named as the one that takes a database's changes while nbackup has it locked.
 pub fn is_delta(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("delta"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("delta"))
 }

@@ -4,6 +4,7 @@ pub mod address;
 pub mod command;
 pub mod fbk;
 pub mod fdb;
+pub mod file_set;
 pub mod install;
 pub mod monitoring;
 pub mod output;

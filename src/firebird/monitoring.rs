@@ -59,9 +59,16 @@ impl Monitor {
         &self,
         question: impl FnOnce(&mut Session) -> Result<T, FbError> + Send + 'static,
     ) -> Result<T> {
-        let password = self.credentials.password.as_ref().ok_or_else(|| anyhow!("no password was given"))?;
+        let password = self
+            .credentials
+            .password
+            .as_ref()
+            .ok_or_else(|| anyhow!("no password was given"))?;
         let mut builder = rsfbclient::builder_pure_rust();
-        builder.host(&self.server.host).port(self.port).db_name(&self.database);
+        builder
+            .host(&self.server.host)
+            .port(self.port)
+            .db_name(&self.database);
         builder.user(&self.credentials.user).pass(password);
         if let Some(role) = &self.credentials.role {
             builder.role(role);
@@ -69,11 +76,14 @@ impl Monitor {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             // Dropping the session detaches and closes it; its `close` would leave the socket open.
-            let answer = builder.connect().and_then(|mut session| question(&mut session));
+            let answer = builder
+                .connect()
+                .and_then(|mut session| question(&mut session));
             sender.send(answer).ok();
         });
-        let answer =
-            receiver.recv_timeout(PATIENCE).map_err(|_| anyhow!("no answer in {} s", PATIENCE.as_secs()))?;
+        let answer = receiver
+            .recv_timeout(PATIENCE)
+            .map_err(|_| anyhow!("no answer in {} s", PATIENCE.as_secs()))?;
         Ok(answer?)
     }
 
@@ -114,14 +124,18 @@ impl Monitor {
         const SINGLE_USER: i64 = 2;
         let query = "select cast(mon$shutdown_mode as integer) from mon$database";
         let mode: Option<(i64,)> = self.ask(move |session| session.query_first(query, ()))?;
-        ensure!(mode < Some((SINGLE_USER,)), "the database takes only one user at a time");
+        ensure!(
+            mode < Some((SINGLE_USER,)),
+            "the database takes only one user at a time"
+        );
         // The right is checked though no attachment has this number.
         self.cancel(0)
     }
 
     /// Ends an attachment. A server never gives its number to another.
     pub fn cancel(&self, attachment: u64) -> Result<()> {
-        let statement = format!("delete from mon$attachments where mon$attachment_id = {attachment}");
+        let statement =
+            format!("delete from mon$attachments where mon$attachment_id = {attachment}");
         self.ask(move |session| session.execute(&statement, ()).map(drop))
     }
 }

@@ -64,9 +64,15 @@ const RESTORE_OPENINGS: [&str; 13] = [
 fn find_tag(text: &str) -> Option<(usize, usize)> {
     let bytes = text.as_bytes();
     memchr::memrchr_iter(b':', bytes).find_map(|colon| {
-        let end = if bytes[..colon].ends_with(b" ") { colon - 1 } else { colon };
+        let end = if bytes[..colon].ends_with(b" ") {
+            colon - 1
+        } else {
+            colon
+        };
         let start = end.checked_sub(4)?;
-        bytes[start..end].eq_ignore_ascii_case(b"gbak").then_some((start, colon + 1))
+        bytes[start..end]
+            .eq_ignore_ascii_case(b"gbak")
+            .then_some((start, colon + 1))
     })
 }
 
@@ -74,30 +80,60 @@ impl<'a> Line<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let Some((start, end)) = find_tag(text) else {
             // The disk-full prompt has no tag.
-            let start = text.find("Done with volume #").or_else(|| text.find("ERROR: Backup incomplete"))?;
+            let start = text
+                .find("Done with volume #")
+                .or_else(|| text.find("ERROR: Backup incomplete"))?;
             let message = Message::Error("Backup incomplete: no room for the next volume");
-            return Some(Self { prefix: &text[..start], times: [None; 2], pages: None, message });
+            return Some(Self {
+                prefix: &text[..start],
+                times: [None; 2],
+                pages: None,
+                message,
+            });
         };
         let (mut rest, mut times, mut numbers) = (text[end..].trim(), [None; 2], Vec::new());
         for time in &mut times {
-            let Some((word, after)) = rest.split_once(' ') else { break };
-            *time = word.contains('.').then(|| digits(word)).flatten().map(Seconds);
-            rest = if time.is_some() { after.trim_start() } else { break };
+            let Some((word, after)) = rest.split_once(' ') else {
+                break;
+            };
+            *time = word
+                .contains('.')
+                .then(|| digits(word))
+                .flatten()
+                .map(Seconds);
+            rest = if time.is_some() {
+                after.trim_start()
+            } else {
+                break;
+            };
         }
-        while let Some((number, after)) =
-            rest.split_once(' ').and_then(|(word, after)| Some((digits(word)?, after)))
+        while let Some((number, after)) = rest
+            .split_once(' ')
+            .and_then(|(word, after)| Some((digits(word)?, after)))
         {
             numbers.push(number);
             rest = after.trim_start();
         }
-        let records = if rest.starts_with("records written") { numbers.pop() } else { None };
+        let records = if rest.starts_with("records written") {
+            numbers.pop()
+        } else {
+            None
+        };
         let message = records.map_or_else(|| Message::parse(rest), Message::Records);
-        Some(Self { prefix: &text[..start], times, pages: numbers.first().copied(), message })
+        Some(Self {
+            prefix: &text[..start],
+            times,
+            pages: numbers.first().copied(),
+            message,
+        })
     }
 }
 
 fn digits<T: std::str::FromStr>(word: &str) -> Option<T> {
-    word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then(|| word.parse().ok()).flatten()
+    word.bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b'.')
+        .then(|| word.parse().ok())
+        .flatten()
 }
 
 impl<'a> Message<'a> {
@@ -112,7 +148,9 @@ impl<'a> Message<'a> {
             Self::Readied(rest.strip_suffix("for backup").map(str::trim))
         } else if let Some(file) = after("creating file") {
             Self::Creating(file)
-        } else if ["closing file", "Dateischlie", "Fermeture de fichier"].iter().any(|&o| text.starts_with(o))
+        } else if ["closing file", "Dateischlie", "Fermeture de fichier"]
+            .iter()
+            .any(|&o| text.starts_with(o))
         {
             Self::Closing(bytes_written(text))
         } else if text.starts_with("total statistics") {
@@ -123,7 +161,9 @@ impl<'a> Message<'a> {
             first_number(size).map_or(Self::Writing, |size| Self::PageSize(database, Bytes(size)))
         } else if let Some(workers) = after("use up to").and_then(first_number) {
             Self::Workers(u32::try_from(workers).unwrap_or(u32::MAX))
-        } else if let Some(error) = after("ERROR:").or_else(|| after("FEHLER:")).or_else(|| after("ERREUR :"))
+        } else if let Some(error) = after("ERROR:")
+            .or_else(|| after("FEHLER:"))
+            .or_else(|| after("ERREUR :"))
         {
             Self::Error(error)
         } else if text.starts_with("cannot open ") {
@@ -139,9 +179,12 @@ impl<'a> Message<'a> {
         {
             Self::Restoring
         } else if !text.is_empty()
-            && text.split_whitespace().all(|w| ["time", "delta", "reads", "writes"].contains(&w))
+            && text
+                .split_whitespace()
+                .all(|w| ["time", "delta", "reads", "writes"].contains(&w))
         {
-            let [time, delta, reads] = ["time", "delta", "reads"].map(|column| text.contains(column));
+            let [time, delta, reads] =
+                ["time", "delta", "reads"].map(|column| text.contains(column));
             Self::Header(Columns { time, delta, reads })
         } else {
             Self::Other
@@ -152,19 +195,37 @@ impl<'a> Message<'a> {
 /// The number counts only with its unit after it: a log can stop in the middle of the digits.
 fn bytes_written(text: &str) -> Option<Bytes> {
     let words: Vec<&str> = text.split_whitespace().collect();
-    let is_unit = |word: &str| ["bytes", "Bytes", "octets"].iter().any(|unit| word.starts_with(unit));
-    words.windows(2).find(|pair| is_unit(pair[1])).and_then(|pair| digits(pair[0])).map(Bytes)
+    let is_unit = |word: &str| {
+        ["bytes", "Bytes", "octets"]
+            .iter()
+            .any(|unit| word.starts_with(unit))
+    };
+    words
+        .windows(2)
+        .find(|pair| is_unit(pair[1]))
+        .and_then(|pair| digits(pair[0]))
+        .map(Bytes)
 }
 
 /// Whether a raw line is one of the many in the middle of a backup or a restore.
 pub fn is_routine(line: &[u8]) -> bool {
-    let Some(colon) = memchr::memrchr_iter(b':', line).find(|&colon| line[..colon].ends_with(b"gbak")) else {
+    let Some(colon) =
+        memchr::memrchr_iter(b':', line).find(|&colon| line[..colon].ends_with(b"gbak"))
+    else {
         return false;
     };
     let text = &line[colon + 1..];
-    let text = &text[text.iter().position(u8::is_ascii_alphabetic).unwrap_or(text.len())..];
-    let openings: [&[u8]; 5] =
-        [b"writing ", b"records written", b"restoring ", b"records restored", b"activating "];
+    let text = &text[text
+        .iter()
+        .position(u8::is_ascii_alphabetic)
+        .unwrap_or(text.len())..];
+    let openings: [&[u8]; 5] = [
+        b"writing ",
+        b"records written",
+        b"restoring ",
+        b"records restored",
+        b"activating ",
+    ];
     openings.iter().any(|opening| text.starts_with(opening))
 }
 
@@ -174,21 +235,37 @@ mod tests {
 
     #[test]
     fn columns_are_told_from_a_count_of_records() {
-        let line = Line::parse("gbak:   66.986 66.893 155560      0 5120 records written ").unwrap();
+        let line =
+            Line::parse("gbak:   66.986 66.893 155560      0 5120 records written ").unwrap();
         assert_eq!(line.times, [Some(Seconds(66.986)), Some(Seconds(66.893))]);
-        assert_eq!((line.pages, line.message), (Some(155_560), Message::Records(5120)));
+        assert_eq!(
+            (line.pages, line.message),
+            (Some(155_560), Message::Records(5120))
+        );
         assert_eq!(Line::parse("gbak:300 records written").unwrap().pages, None);
     }
 
     #[test]
     fn the_closing_line_is_read_in_each_language_and_never_in_part() {
         for (text, bytes) in [
-            ("gbak:closing file, committing, and finishing. 13312 bytes written", Some(13312)),
-            ("GBAK:Dateischließung, 'COMMIT', Abmeldung. 13312 Bytes geschrieben", Some(13312)),
-            ("gbak :Fermeture de fichier, validation, fin.  13312 octets écrits.", Some(13312)),
+            (
+                "gbak:closing file, committing, and finishing. 13312 bytes written",
+                Some(13312),
+            ),
+            (
+                "GBAK:Dateischließung, 'COMMIT', Abmeldung. 13312 Bytes geschrieben",
+                Some(13312),
+            ),
+            (
+                "gbak :Fermeture de fichier, validation, fin.  13312 octets écrits.",
+                Some(13312),
+            ),
             ("gbak:closing file, committing, and finishing. 133", None),
         ] {
-            assert_eq!(Line::parse(text).unwrap().message, Message::Closing(bytes.map(Bytes)));
+            assert_eq!(
+                Line::parse(text).unwrap().message,
+                Message::Closing(bytes.map(Bytes))
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What the lines of one gbak run add up to.
 
 use super::output::{Columns, Line, Message};
-use crate::model::{Backup, Basis, Bytes, DatabaseFacts, Seconds, Status, TableTime};
+use crate::model::{Bytes, DatabaseFacts, Details, Mode, Seconds, Status, TableTime};
 
 const SLOWEST_TABLES: usize = 10;
 const LONGEST_ERROR: usize = 2000;
@@ -66,19 +66,27 @@ impl Transcript {
             }
             Message::TableData(name) => {
                 self.end_table();
-                self.table =
-                    Some((TableTime { name: name.to_owned(), seconds: Seconds(0.0), records: None }, now));
+                self.table = Some((
+                    TableTime {
+                        name: name.to_owned(),
+                        seconds: Seconds(0.0),
+                        records: None,
+                    },
+                    now,
+                ));
             }
             Message::Records(records) => {
                 if let Some((table, began)) = &mut self.table {
                     table.records = Some(records);
-                    table.seconds =
-                        began.zip(now).map_or(Seconds(0.0), |(began, now)| Seconds(now.0 - began.0));
+                    table.seconds = began
+                        .zip(now)
+                        .map_or(Seconds::ZERO, |(began, now)| now - began);
                 }
             }
             Message::Closing(bytes) => {
                 self.end_table();
-                (self.closed, self.bytes) = (true, bytes);
+                self.closed = true;
+                self.bytes = bytes;
             }
             Message::Error(text) => self.add_error(text),
             Message::Exiting if self.error.is_none() => {
@@ -113,15 +121,20 @@ impl Transcript {
         clock.two_columns |= line.times[1].is_some();
         clock.rising_lines = match clock.now {
             None => Some(1),
-            Some(before) => clock.rising_lines.filter(|_| first >= before).map(|lines| lines + 1),
+            Some(before) if first >= before => clock.rising_lines.map(|lines| lines + 1),
+            Some(_) => None,
         };
-        clock.now =
-            Some(if sums_deltas { Seconds(clock.now.unwrap_or_default().0 + first.0) } else { first });
+        clock.now = Some(if sums_deltas {
+            clock.now.unwrap_or_default() + first
+        } else {
+            first
+        });
     }
 
     /// With `-st D` alone, the total is the sum of the column.
     pub fn sums_deltas(&self) -> bool {
-        self.columns.is_some_and(|columns| columns.delta && !columns.time)
+        self.columns
+            .is_some_and(|columns| columns.delta && !columns.time)
     }
 
     /// gbak's own time so far. In a fragment with no header, a lone column is the time only if it keeps rising.
@@ -133,7 +146,7 @@ impl Transcript {
                     || (self.clock.rising_lines >= Some(2) && self.clock.now >= Some(Seconds(1.0)))
             }
         };
-        self.clock.now.filter(|_| is_time)
+        if is_time { self.clock.now } else { None }
     }
 
     pub fn current_table(&self) -> Option<&str> {
@@ -141,41 +154,68 @@ impl Transcript {
     }
 
     pub fn pages_read(&self) -> Option<u64> {
-        self.pages_read.filter(|_| !self.has_gaps)
+        if self.has_gaps { None } else { self.pages_read }
     }
 
     fn end_table(&mut self) {
-        let Some((table, _)) = self.table.take().filter(|(table, _)| table.seconds.0 > 0.0) else { return };
-        let place = self.tables.partition_point(|slower| slower.seconds >= table.seconds);
-        self.tables.insert(place, table);
-        self.tables.truncate(SLOWEST_TABLES);
+        let Some((table, _)) = self.table.take() else {
+            return;
+        };
+        if table.seconds > Seconds::ZERO {
+            let place = self
+                .tables
+                .partition_point(|slower| slower.seconds >= table.seconds);
+            self.tables.insert(place, table);
+            self.tables.truncate(SLOWEST_TABLES);
+        }
     }
 
     /// Only the closing line proves success.
-    pub fn into_backup(mut self) -> Backup {
-        self.end_table();
-        let seconds = self.elapsed().filter(|time| self.closed && time.0 > 0.0);
-        let mut backup = Backup {
-            status: match (self.closed, &self.error) {
-                (true, _) => Status::Ok,
-                (false, Some(_)) => Status::Failed,
-                (false, None) => Status::Incomplete,
-            },
-            basis: seconds.map(|_| Basis::Statistics),
-            seconds,
-            bytes: self.bytes,
+    pub fn status(&self) -> Status {
+        match (self.closed, &self.error) {
+            (true, _) => Status::Ok,
+            (false, Some(_)) => Status::Failed,
+            (false, None) => Status::Incomplete,
+        }
+    }
+
+    /// By gbak's own statistics.
+    pub fn total_time(&self) -> Option<Seconds> {
+        if self.closed {
+            self.elapsed().filter(|time| *time > Seconds::ZERO)
+        } else {
+            None
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        let piped = self
+            .files
+            .iter()
+            .any(|file| super::command::is_not_a_file(file));
+        Mode {
+            piped,
+            workers: self.workers,
+            ..Mode::default()
+        }
+    }
+
+    pub fn details(&self) -> Details {
+        let mut tables = Vec::new();
+        if !self.has_gaps {
+            // A sample ends in the middle of a table.
+            let mut ended = self.clone();
+            ended.end_table();
+            tables = ended.tables;
+        }
+        Details {
+            switches: Vec::new(),
             pages_read: self.pages_read(),
-            error: self.error.filter(|_| !self.closed),
-            database: self.database,
-            tables: if self.has_gaps { Vec::new() } else { self.tables },
-            facts: self
-                .page_bytes
-                .map(|size| Box::new(DatabaseFacts { page_bytes: Some(size), ..Default::default() })),
-            ..Backup::default()
-        };
-        backup.mode.piped = self.files.iter().any(|file| super::command::is_not_a_file(file));
-        backup.mode.workers = self.workers;
-        backup.file = self.files.into_iter().next();
-        backup
+            tables,
+            facts: self.page_bytes.map(|size| DatabaseFacts {
+                page_bytes: Some(size),
+                ..DatabaseFacts::default()
+            }),
+        }
     }
 }

@@ -13,7 +13,10 @@ impl Version {
     pub fn parse(text: &str) -> Option<Self> {
         let digits = text.trim_start_matches(|letter: char| !letter.is_ascii_digit());
         let mut numbers = digits.split(|letter: char| !letter.is_ascii_digit());
-        Some(Self(numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
+        Some(Self(
+            numbers.next()?.parse().ok()?,
+            numbers.next()?.parse().ok()?,
+        ))
     }
 
     /// The version that makes databases with this on-disk structure.
@@ -31,14 +34,21 @@ impl Version {
 
     /// `gbak -z` prints its version and then fails for want of a database.
     pub fn of_gbak(gbak: &Path) -> Option<Self> {
-        let printed = Command::new(gbak).arg("-z").stdin(Stdio::null()).output().ok()?;
+        let printed = Command::new(gbak)
+            .arg("-z")
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
         let text = [printed.stdout, printed.stderr].concat();
         Self::parse(String::from_utf8_lossy(&text).split_once("gbak version")?.1)
     }
 
     /// Whether each one's gbak restores all that the other's backs up. 4 and 5 share one format.
     pub fn shares_backup_format_with(self, other: Self) -> bool {
-        self == other || [self, other].iter().all(|version| (4..=5).contains(&version.0))
+        self == other
+            || [self, other]
+                .iter()
+                .all(|version| (4..=5).contains(&version.0))
     }
 }
 

@@ -1,23 +1,30 @@
 //! Backups known only by their files: the header holds the start, and the last change is the end.
 
-use crate::firebird::fbk::{Body, Header, PART_LABEL};
+use crate::firebird::fbk::{Body, Header};
+use crate::firebird::file_set::{
+    CLOCK_SLACK, FileSet, Member, TIME_TO_ATTACH, USUAL_LEAD, lead_of_an_original,
+};
 use crate::model::*;
-use chrono::{FixedOffset, Local, NaiveDateTime};
+use chrono::FixedOffset;
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 /// A packed backup must be unpacked to its end to learn its size; past this it is not worth the wait.
 const LARGEST_UNPACKED: u64 = GB;
-const PLAUSIBLE_MB_PER_S: RangeInclusive<f64> = 0.2..=5000.0;
+const PLAUSIBLE: RangeInclusive<Speed> = Speed(0.2)..=Speed(5000.0);
+/// A tiny database's original has an implausible speed, since its time is all overhead.
+const LONGEST_OVERHEAD: Seconds = Seconds(600.0);
 /// The header's whole seconds make shorter times too inexact.
-const SHORTEST_BY_HEADER: f64 = 5.0;
-const LONGEST_BACKUP: f64 = 7.0 * 86_400.0;
-/// The header's date is taken before attaching, and the file is made after.
-const ATTACH_SECONDS: f64 = 2.5;
+const SHORTEST_BY_HEADER: Seconds = Seconds(5.0);
+const SHORTEST_BY_BIRTH: Seconds = Seconds(0.5);
+const LONGEST_BACKUP: Seconds = Seconds(7.0 * 86_400.0);
+/// Time zones differ by whole quarters of an hour, and by this much at most.
+const QUARTER_HOUR: Seconds = Seconds(900.0);
+const FARTHEST_ZONE: Seconds = Seconds(15.0 * 3600.0);
 
 pub struct BackupFile {
     /// How many other backups come before it in the input.
@@ -27,7 +34,8 @@ pub struct BackupFile {
     path: Option<PathBuf>,
     header: Header,
     length: Option<u64>,
-    is_closed: Option<bool>,
+    /// Of a backup in one file, found while that was open.
+    is_whole: Answer,
     modified: Option<SystemTime>,
     created: Option<SystemTime>,
 }
@@ -35,16 +43,18 @@ pub struct BackupFile {
 impl BackupFile {
     pub fn on_disk(name: &str, path: &Path, file: &File, header: Header) -> io::Result<Self> {
         let metadata = file.metadata()?;
-        let is_closed = header
-            .part
-            .is_none()
-            .then(|| Body::new([file], &header)?.ends_properly(&header, Bytes(metadata.len())));
+        let is_whole = match header.part {
+            None => Body::new([file], &header)?
+                .ends_properly(&header, Bytes(metadata.len()))?
+                .into(),
+            Some(_) => Answer::CannotTell,
+        };
         Ok(Self {
             position: 0,
             name: name.to_owned(),
             path: Some(path.to_owned()),
             length: Some(metadata.len()),
-            is_closed: is_closed.transpose()?,
+            is_whole,
             modified: metadata.modified().ok(),
             created: metadata.created().ok(),
             header,
@@ -64,7 +74,7 @@ impl BackupFile {
             name: name.to_owned(),
             path: None,
             length,
-            is_closed: None,
+            is_whole: Answer::CannotTell,
             modified,
             created: None,
             header,
@@ -72,9 +82,11 @@ impl BackupFile {
         if length > Some(LARGEST_UNPACKED) {
             return file;
         }
-        let (mut stream, mut tail, mut total) = (stream.take(LARGEST_UNPACKED), Vec::new(), 0);
+        let mut stream = stream.take(LARGEST_UNPACKED);
+        let mut tail = Vec::new();
+        let mut total = 0;
         let wanted = file.header.tail_bytes();
-        let is_whole = loop {
+        let is_intact = loop {
             tail.drain(..tail.len().saturating_sub(wanted as usize));
             match stream.by_ref().take(wanted.max(MB)).read_to_end(&mut tail) {
                 Ok(0) => break true,
@@ -82,17 +94,40 @@ impl BackupFile {
                 Err(_) => break false,
             }
         };
-        if total < LARGEST_UNPACKED {
-            file.length = Some(total);
-            let is_closed =
-                || Body::new([Cursor::new(tail)], &file.header)?.ends_properly(&file.header, Bytes(total));
-            file.is_closed = if is_whole {
-                file.header.part.is_none().then(is_closed).and_then(Result::ok)
-            } else {
-                Some(false)
-            };
+        if total >= LARGEST_UNPACKED {
+            return file;
+        }
+        file.length = Some(total);
+        if !is_intact {
+            file.is_whole = Answer::No;
+        } else if file.header.part.is_none() {
+            let ends_properly = Body::new([Cursor::new(tail)], &file.header)
+                .and_then(|mut body| body.ends_properly(&file.header, Bytes(total)));
+            file.is_whole = ends_properly.map_or(Answer::CannotTell, Answer::from);
         }
         file
+    }
+}
+
+impl Member for BackupFile {
+    fn length(&self) -> Option<Bytes> {
+        self.length.map(Bytes)
+    }
+
+    fn header(&self) -> Option<&Header> {
+        Some(&self.header)
+    }
+
+    fn created(&self) -> Option<SystemTime> {
+        self.created
+    }
+
+    fn modified(&self) -> Option<SystemTime> {
+        self.modified
+    }
+
+    fn open(&self) -> Option<File> {
+        File::open(self.path.as_ref()?).ok()
     }
 }
 
@@ -106,7 +141,11 @@ pub fn into_backups(files: Vec<BackupFile>, zone: Option<FixedOffset>) -> Vec<(u
             continue;
         };
         let candidates = open_sets.entry((file.header.started, part.of)).or_default();
-        let lacks_it = |&&set: &&usize| sets[set].iter().all(|other| other.header.part != Some(part));
+        let lacks_it = |&&set: &&usize| {
+            sets[set]
+                .iter()
+                .all(|other| other.header.part != Some(part))
+        };
         match candidates.iter().rfind(lacks_it) {
             Some(&set) => sets[set].push(file),
             None => {
@@ -115,131 +154,169 @@ pub fn into_backups(files: Vec<BackupFile>, zone: Option<FixedOffset>) -> Vec<(u
             }
         }
     }
-    sets.into_iter().map(|set| (set[0].position, from_set(set, zone))).collect()
+    sets.iter()
+        .map(|set| (set[0].position, from_set(set, zone)))
+        .collect()
 }
 
-fn from_set(mut set: Vec<BackupFile>, zone: Option<FixedOffset>) -> Backup {
-    set.sort_by_key(|file| file.header.part.map(|part| part.number));
-    let (first, header) = (&set[0], &set[0].header);
-    let label = header.part.map_or(0, |_| PART_LABEL.0);
-    let bytes =
-        set.iter().map(|file| Some(file.length?.saturating_sub(label))).sum::<Option<u64>>().map(Bytes);
-    let is_closed = match header.part {
-        Some(part) if set.len() != part.of as usize => Some(false),
-        Some(_) => parts_end_properly(&set),
-        None => first.is_closed,
-    };
-    let mut backup = Backup {
-        source: first.name.clone(),
-        file: Some(first.name.clone()),
-        database: header.database.clone(),
-        started: header.started.map(Moment::Clock),
-        status: is_closed
-            .map_or(Status::Unconfirmed, |is_closed| if is_closed { Status::Ok } else { Status::Incomplete }),
-        bytes: bytes.filter(|_| is_closed != Some(false)),
-        mode: Mode { compressed: header.compressed, ..Mode::default() },
-        ..Backup::default()
-    };
-    let start = header.started.and_then(|clock| start_time(clock, zone));
-    let end = set.iter().filter_map(|file| file.modified).max();
-    if let (true, Some(start), Some(end)) = (backup.status.finished(), start, end) {
-        let since_start = |time: SystemTime| unix_time(time) - start;
-        time_by_file(&mut backup, since_start(end), first.created.map(since_start), zone.is_some());
-    }
-    backup
-}
-
-fn parts_end_properly(set: &[BackupFile]) -> Option<bool> {
-    let files: Vec<File> =
-        set.iter().map(|file| File::open(file.path.as_ref()?).ok()).collect::<Option<_>>()?;
-    let mut body = Body::new(files, &set[0].header).ok()?;
-    body.ends_properly(&set[0].header, body.size()).ok()
-}
-
-pub fn unix_time(time: SystemTime) -> f64 {
-    time.duration_since(UNIX_EPOCH).map_or(0.0, |since| since.as_secs_f64())
-}
-
-/// None in the hour that a clock change repeats.
-pub fn start_time(clock: NaiveDateTime, zone: Option<FixedOffset>) -> Option<f64> {
-    let seconds = match zone {
-        Some(zone) => clock.and_local_timezone(zone).single()?.timestamp(),
-        None => clock.and_local_timezone(Local).single()?.timestamp(),
-    };
-    Some(seconds as f64)
-}
-
-/// `end` and `birth` are the file's times, in seconds after the start in its header.
-fn time_by_file(backup: &mut Backup, end: f64, birth: Option<f64>, zone_is_given: bool) {
-    // Zones differ by whole quarters of an hour.
-    let is_zone_shift = |shift: f64| {
-        !zone_is_given
-            && shift.abs() < 15.0 * 3600.0
-            && (shift + 1.0).rem_euclid(900.0) <= ATTACH_SECONDS + 1.0
-    };
-    let (start, code, basis) = match birth {
-        Some(birth) if (-1.0..=ATTACH_SECONDS + end * 0.02).contains(&birth) && end >= birth => (
-            birth.clamp(0.0, 1.0),
-            Code::FileTimes,
-            "Timed from the header to the file's last change; its birth time shows that it is the original.",
-        ),
-        Some(birth) if end >= birth && is_zone_shift(birth) => {
-            let message = "The file was made whole quarters of an hour from the start in its header: it is a \
-                scheduled copy, or gbak ran in another time zone (then give --utc-offset).";
-            return backup.note(Code::Copied, message);
-        }
-        Some(birth) if birth > 0.0 && end >= birth => {
-            return backup.note(Code::Copied, "The file is a copy, made after the backup.");
-        }
-        Some(birth) if birth < 0.0 => (
-            0.5,
-            Code::AssumedClock,
-            "The name was reused, so the time holds only if gbak itself overwrote the file, to its end, in this time zone.",
-        ),
-        _ if zone_is_given => {
-            (0.5, Code::FileTimes, "Timed from the header to the last change that a copy kept.")
-        }
-        _ => (
-            0.5,
-            Code::AssumedClock,
-            "The file is not known to be the original, so the time holds only if it kept its date and gbak ran in this time zone (see --utc-offset).",
-        ),
-    };
-    let time = Seconds(end - start);
-    let is_original = birth.is_some_and(|birth| birth <= end) && code == Code::FileTimes;
-    let is_plausible = backup
-        .bytes
-        .is_none_or(|bytes| bytes.per(time).is_some_and(|speed| PLAUSIBLE_MB_PER_S.contains(&speed.0)));
-    if (0.0..if is_original { 0.5 } else { SHORTEST_BY_HEADER }).contains(&end.min(time.0.max(0.0))) {
-        backup.at_most_seconds = Some(Seconds(end));
-    } else if time.0 > 0.0 && time.0 < LONGEST_BACKUP && (is_plausible || (is_original && time.0 < 600.0)) {
-        backup.seconds = Some(time);
+fn from_set(files: &[BackupFile], zone: Option<FixedOffset>) -> Backup {
+    let set = FileSet::new(files);
+    let first = set.first().unwrap_or(&files[0]);
+    let is_whole = if first.header.part.is_some() {
+        set.is_whole()
     } else {
-        return backup.note(Code::Copied, "The file's date does not fit the start in its header: it was copied or touched, or is from another time zone (see --utc-offset).");
+        first.is_whole
+    };
+    let outcome = match (is_whole, Times::of(&set, zone)) {
+        (Answer::No, _) => Outcome::Incomplete {
+            reached: Figures::default(),
+        },
+        (_, None) => Outcome::Finished {
+            figures: Figures::new(set.size(), Time::Unknown),
+            is_confirmed: is_whole == Answer::Yes,
+        },
+        (_, Some(times)) => {
+            let figures = times.figures(set.size());
+            // Killed while overwriting a longer file, gbak leaves one that looks whole.
+            let may_be_overwritten = times.name_was_reused() && figures.time != Time::Lost;
+            Outcome::Finished {
+                figures,
+                is_confirmed: is_whole == Answer::Yes && !may_be_overwritten,
+            }
+        }
+    };
+    Backup {
+        file: Some(first.name.clone()),
+        database: first.header.database.clone(),
+        started: first.header.started.map(Moment::Clock),
+        mode: Mode {
+            compressed: first.header.compressed,
+            ..Mode::default()
+        },
+        ..Backup::new(Origin::file(&first.name), outcome)
     }
-    // Killed while overwriting a longer file, gbak leaves one that looks whole.
-    if birth.is_some_and(|birth| birth < -1.0) {
-        backup.status = Status::Unconfirmed;
+}
+
+/// A file's times, counted from the start in its header.
+#[derive(Clone, Copy)]
+struct Times {
+    birth: Option<Seconds>,
+    end: Seconds,
+    zone_is_given: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Provenance {
+    /// Born with the backup, which started this long after the header's second.
+    Original(Seconds),
+    /// A copy that kept its date, from a known time zone.
+    DatedCopy,
+    /// A reused name, or a copy from an unknown time zone.
+    Assumed,
+    /// Written after the backup, or in another time zone.
+    Later,
+}
+
+impl Times {
+    fn of(set: &FileSet<'_, BackupFile>, zone: Option<FixedOffset>) -> Option<Self> {
+        let start = set.start(zone)?;
+        Some(Self {
+            birth: set.created().map(|created| start.until(created)),
+            end: start.until(set.modified()?),
+            zone_is_given: zone.is_some(),
+        })
     }
-    backup.basis = Some(Basis::FileTimes);
-    backup.note(code, basis);
+
+    fn name_was_reused(self) -> bool {
+        self.birth.is_some_and(|birth| birth < -CLOCK_SLACK)
+    }
+
+    fn provenance(self) -> Provenance {
+        match self.birth {
+            Some(birth) if birth <= self.end => match lead_of_an_original(birth, self.end) {
+                Some(lead) => Provenance::Original(lead),
+                None if birth > Seconds::ZERO || self.looks_like_another_zone(birth) => {
+                    Provenance::Later
+                }
+                None => Provenance::Assumed,
+            },
+            // Born after its last change, it is a copy that kept its date.
+            _ if self.zone_is_given => Provenance::DatedCopy,
+            _ => Provenance::Assumed,
+        }
+    }
+
+    fn looks_like_another_zone(self, birth: Seconds) -> bool {
+        let past_a_quarter = Seconds(
+            (birth + CLOCK_SLACK)
+                .value()
+                .rem_euclid(QUARTER_HOUR.value()),
+        );
+        !self.zone_is_given
+            && birth.abs() < FARTHEST_ZONE
+            && past_a_quarter <= TIME_TO_ATTACH + CLOCK_SLACK
+    }
+
+    fn figures(self, size: Option<Bytes>) -> Figures {
+        let provenance = self.provenance();
+        let time = self.time(provenance, size);
+        let clock_is_assumed = provenance == Provenance::Assumed && time != Time::Lost;
+        Figures {
+            size,
+            time,
+            doubts: Doubts {
+                clock_is_assumed,
+                ..Doubts::default()
+            },
+        }
+    }
+
+    fn time(self, provenance: Provenance, size: Option<Bytes>) -> Time {
+        let (time, shortest, is_original) = match provenance {
+            Provenance::Later => return Time::Lost,
+            Provenance::Original(lead) => (self.end - lead, SHORTEST_BY_BIRTH, true),
+            Provenance::DatedCopy | Provenance::Assumed => {
+                (self.end - USUAL_LEAD, SHORTEST_BY_HEADER, false)
+            }
+        };
+        if self.end < Seconds::ZERO || time >= LONGEST_BACKUP {
+            return Time::Lost;
+        }
+        if time < shortest {
+            return Time::AtMost(self.end, Basis::FileTimes);
+        }
+        let is_plausible = size.is_none_or(|size| {
+            size.per(time)
+                .is_some_and(|speed| PLAUSIBLE.contains(&speed))
+        });
+        if is_plausible || (is_original && time < LONGEST_OVERHEAD) {
+            Time::Exact(time, Basis::FileTimes)
+        } else {
+            Time::Lost
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn timed(end: f64, birth: Option<f64>) -> (Option<f64>, Code) {
-        let mut backup = Backup { bytes: Some(Bytes(10 * GB)), ..Backup::default() };
-        time_by_file(&mut backup, end, birth, false);
-        (backup.seconds.map(|time| time.0), backup.notes[0].code)
+    fn timed(end: f64, birth: Option<f64>) -> Figures {
+        Times {
+            birth: birth.map(Seconds),
+            end: Seconds(end),
+            zone_is_given: false,
+        }
+        .figures(Some(Bytes(10 * GB)))
     }
 
     #[test]
     fn only_an_original_is_timed_without_an_assumption() {
-        assert_eq!(timed(600.5, Some(0.5)), (Some(600.0), Code::FileTimes));
-        assert_eq!(timed(600.5, Some(-7.0 * 86_400.0)), (Some(600.0), Code::AssumedClock));
-        assert_eq!(timed(600.5, Some(5000.0)), (Some(600.0), Code::AssumedClock));
+        for (birth, is_assumed) in [(0.5, false), (-7.0 * 86_400.0, true), (5000.0, true)] {
+            let figures = timed(600.5, Some(birth));
+            assert_eq!(figures.time, Time::Exact(Seconds(600.0), Basis::FileTimes));
+            assert_eq!(figures.doubts.clock_is_assumed, is_assumed);
+        }
     }
 
     #[test]
@@ -251,7 +328,7 @@ mod tests {
             (-3000.0, None),
             (9e6, None),
         ] {
-            assert_eq!(timed(end, birth), (None, Code::Copied), "{end}");
+            assert_eq!(timed(end, birth).time, Time::Lost, "{end}");
         }
     }
 }

@@ -28,7 +28,11 @@ pub struct Budget<'a> {
 impl<'a> Budget<'a> {
     /// `count_all` may leave out an input that can be read only once.
     pub fn new(count_all: &'a (dyn Fn() -> usize + Sync)) -> Self {
-        Self { spent: AtomicUsize::new(0), count_all, counted: OnceLock::new() }
+        Self {
+            spent: AtomicUsize::new(0),
+            count_all,
+            counted: OnceLock::new(),
+        }
     }
 
     pub fn spend(&self, records: usize) -> Result<()> {
@@ -39,7 +43,10 @@ impl<'a> Budget<'a> {
     }
 
     pub fn check(&self) -> Result<()> {
-        ensure!(self.spent().max(self.counted.get().copied().unwrap_or(0)) <= MOST_RECORDS, TooMany);
+        ensure!(
+            self.spent().max(self.counted.get().copied().unwrap_or(0)) <= MOST_RECORDS,
+            TooMany
+        );
         Ok(())
     }
 
@@ -67,14 +74,22 @@ pub struct Counted<'a, R> {
 
 impl<'a, R> Counted<'a, R> {
     pub fn new(inner: R, marks: Marks, budget: &'a Budget<'a>) -> Self {
-        Self { inner, marks: marks.0.iter().map(Finder::new).collect(), budget }
+        Self {
+            inner,
+            marks: marks.0.iter().map(Finder::new).collect(),
+            budget,
+        }
     }
 }
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         let length = self.inner.read(buffer)?;
-        let records = self.marks.iter().map(|mark| mark.find_iter(&buffer[..length]).count()).sum();
+        let records = self
+            .marks
+            .iter()
+            .map(|mark| mark.find_iter(&buffer[..length]).count())
+            .sum();
         self.budget.spend(records).map_err(std::io::Error::other)?;
         Ok(length)
     }

@@ -69,20 +69,29 @@ static DAY_THEN_MONTH: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:^|[^0-9:])([0-9]{1,2})(?:st|nd|rd|th|\.)?[-/ ]+(?:de )?(LETTER{3,})\.?(?:[-/, ]+(?:de )?([0-9]{4}|[0-9]{2}(?:$| )))?",
     )
 });
-static MONTH_THEN_DAY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(LETTER{3,})\.? +([0-9]{1,2})(?:st|nd|rd|th)?(?:,? +([0-9]{4})|$|[^0-9:])"));
+static MONTH_THEN_DAY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(LETTER{3,})\.? +([0-9]{1,2})(?:st|nd|rd|th)?(?:,? +([0-9]{4})|$|[^0-9:])")
+});
 static IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:^|[^0-9])(20[0-9]{2})[-_.]?([01][0-9])[-_.]?([0-3][0-9])(?:$|[^0-9]|[0-9]{4})")
 });
 
 fn place_in(lists: &[WordList], word: &str) -> Option<u32> {
     let word = word.to_lowercase();
-    (0..).zip(lists).find(|(_, list)| list.has(&word)).map(|(place, _)| place)
+    (0..)
+        .zip(lists)
+        .find(|(_, list)| list.has(&word))
+        .map(|(place, _)| place)
 }
 
 fn year(digits: &str) -> Option<i32> {
     let year = digits.trim().parse().ok()?;
-    Some(if digits.trim().len() == 2 { 2000 + year } else { year }).filter(|year| (1990..2100).contains(year))
+    Some(if digits.trim().len() == 2 {
+        2000 + year
+    } else {
+        year
+    })
+    .filter(|year| (1990..2100).contains(year))
 }
 
 impl Date {
@@ -92,24 +101,37 @@ impl Date {
             return None;
         }
         if text.contains(['年', '년']) {
-            return Self::find(&text.replace(['年', '년', '月', '월'], "-").replace("- ", "-"), None);
+            return Self::find(
+                &text
+                    .replace(['年', '년', '月', '월'], "-")
+                    .replace("- ", "-"),
+                None,
+            );
         }
         let named = |day: usize, month: usize| {
             move |found: Captures<'_>| {
-                let (day, month) =
-                    (found[day].parse().ok()?, place_in(&WORDS.calendar.months, &found[month])? + 1);
-                match found.get(3).map(|year| year.as_str()).or(later_year).and_then(year) {
-                    Some(year) => {
-                        NaiveDate::from_ymd_opt(year, month, day).map(|date| Self::Known(date, None))
-                    }
+                let (day, month) = (
+                    found[day].parse().ok()?,
+                    place_in(&WORDS.calendar.months, &found[month])? + 1,
+                );
+                match found
+                    .get(3)
+                    .map(|year| year.as_str())
+                    .or(later_year)
+                    .and_then(year)
+                {
+                    Some(year) => NaiveDate::from_ymd_opt(year, month, day)
+                        .map(|date| Self::Known(date, None)),
                     None => NaiveDate::from_ymd_opt(LEAP_YEAR, month, day).map(Self::Yearless),
                 }
             }
         };
         // "mar 18 mar 2025" is a Tuesday in Italian, so the spelling with the day first is tried first.
-        (NUMERIC.captures_iter(text).find_map(|found| Self::from_numbers(&found, text)))
-            .or_else(|| DAY_THEN_MONTH.captures_iter(text).find_map(named(1, 2)))
-            .or_else(|| MONTH_THEN_DAY.captures_iter(text).find_map(named(2, 1)))
+        (NUMERIC
+            .captures_iter(text)
+            .find_map(|found| Self::from_numbers(&found, text)))
+        .or_else(|| DAY_THEN_MONTH.captures_iter(text).find_map(named(1, 2)))
+        .or_else(|| MONTH_THEN_DAY.captures_iter(text).find_map(named(2, 1)))
     }
 
     fn from_numbers(found: &Captures<'_>, text: &str) -> Option<Self> {
@@ -133,8 +155,13 @@ impl Date {
             _ if separator == "." || day_first == month_first => {
                 day_first.map(|date| Self::Known(date, None))
             }
-            (Some(day_first), Some(month_first)) if on_weekday(day_first) == on_weekday(month_first) => {
-                Some(Self::Either { day_first, month_first })
+            (Some(day_first), Some(month_first))
+                if on_weekday(day_first) == on_weekday(month_first) =>
+            {
+                Some(Self::Either {
+                    day_first,
+                    month_first,
+                })
             }
             (Some(date), other) if other.is_none() || on_weekday(date) => {
                 Some(Self::Known(date, Some(DateOrder::Dmy)))
@@ -144,7 +171,11 @@ impl Date {
     }
 
     pub fn proves(self) -> Option<DateOrder> {
-        if let Self::Known(_, order) = self { order } else { None }
+        if let Self::Known(_, order) = self {
+            order
+        } else {
+            None
+        }
     }
 
     /// The date as far as counting days goes.
@@ -167,12 +198,18 @@ impl Date {
     /// The order under which this is `date`.
     pub fn order_matching(self, date: NaiveDate) -> Option<DateOrder> {
         let is_either = matches!(self, Self::Either { .. });
-        [DateOrder::Dmy, DateOrder::Mdy].into_iter().find(|&order| is_either && self.reading(order) == date)
+        [DateOrder::Dmy, DateOrder::Mdy]
+            .into_iter()
+            .find(|&order| is_either && self.reading(order) == date)
     }
 }
 
 /// The date in a name such as `erp_20250318.fbk`.
 pub fn date_in_name(path: &str) -> Option<NaiveDate> {
     let found = IN_NAME.captures(crate::model::file_name(path))?;
-    NaiveDate::from_ymd_opt(found[1].parse().ok()?, found[2].parse().ok()?, found[3].parse().ok()?)
+    NaiveDate::from_ymd_opt(
+        found[1].parse().ok()?,
+        found[2].parse().ok()?,
+        found[3].parse().ok()?,
+    )
 }

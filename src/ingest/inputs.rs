@@ -11,12 +11,26 @@ pub fn files_under(given: &Path) -> Vec<(PathBuf, Result<()>)> {
         return vec![(given.to_owned(), Ok(()))];
     }
     // Windows shells leave wildcards to the program.
-    let pattern = given.to_str().filter(|text| text.contains(['*', '?']) && !given.exists());
-    let Some(pattern) = pattern else { return walk(given) };
-    let options = glob::MatchOptions { case_sensitive: !cfg!(windows), ..glob::MatchOptions::new() };
-    let matches = glob::glob_with(&pattern.replace('[', "[[]"), options).into_iter().flatten().flatten();
+    let pattern = given
+        .to_str()
+        .filter(|text| text.contains(['*', '?']) && !given.exists());
+    let Some(pattern) = pattern else {
+        return walk(given);
+    };
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        ..glob::MatchOptions::new()
+    };
+    let matches = glob::glob_with(&pattern.replace('[', "[[]"), options)
+        .into_iter()
+        .flatten()
+        .flatten();
     let files: Vec<_> = matches.flat_map(|path| walk(&path)).collect();
-    if files.is_empty() { vec![(given.to_owned(), Err(anyhow!("nothing matches")))] } else { files }
+    if files.is_empty() {
+        vec![(given.to_owned(), Err(anyhow!("nothing matches")))]
+    } else {
+        files
+    }
 }
 
 fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {
@@ -36,8 +50,12 @@ fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {
             }
             Err(error) if error.loop_ancestor().is_none() => {
                 let path = error.path().unwrap_or(root).to_owned();
-                files
-                    .push((path, Err(error.into_io_error().map_or(anyhow!("cannot be listed"), Into::into))));
+                files.push((
+                    path,
+                    Err(error
+                        .into_io_error()
+                        .map_or(anyhow!("cannot be listed"), Into::into)),
+                ));
             }
             _ => {}
         }

@@ -1,198 +1,351 @@
 //! Makes one backup of the same backup seen in several places.
 
-use crate::model::{Backup, Basis, Code, Moment, Note, Seconds, Status, file_name};
+use crate::model::{
+    Backup, Basis, Bytes, Details, Figures, MB, Moment, Origin, Outcome, Quantity, Remark, Seconds,
+    Status, Time, file_name,
+};
+use chrono::{NaiveDate, NaiveDateTime};
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 
 /// A script's stamp and gbak's header can be this far apart and still mean the same start.
 const SAME_START: Seconds = Seconds(120.0);
 /// Each backup is held against this many earlier ones, which bounds the work when all look alike.
 const MOST_CANDIDATES: usize = 16;
+/// `ls -h` and the like are off by up to this part of a size.
+const ROUNDING: f64 = 0.1;
+/// Backups of empty databases all have the same size, so a smaller size identifies none.
+const TELLING_SIZE: Bytes = Bytes(MB);
 
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    Size(u64),
-    Source(String),
+/// What two accounts of one backup may have in common.
+#[derive(Hash)]
+enum Key<'a> {
+    Size(Bytes),
+    Origin(&'a Origin),
     /// A file's name, and the date unless the name is enough.
-    Name(String, Option<chrono::NaiveDate>),
-    Start(chrono::NaiveDateTime),
+    Name(&'a str, Option<NaiveDate>),
+    Start(NaiveDateTime),
 }
 
-fn name_of(backup: &Backup) -> Option<String> {
-    let name = file_name(backup.file.as_deref().filter(|_| !backup.mode.piped)?).to_lowercase();
-    Some(name.strip_suffix(".gz").map(str::to_owned).unwrap_or(name))
+/// The rows kept so far, by the hashes of their keys. A false match only adds a candidate.
+#[derive(Default)]
+struct Index {
+    hasher: RandomState,
+    latest: HashMap<u64, usize>,
+    /// Each entry is a row, and the entry before it with the same key.
+    entries: Vec<(usize, Option<usize>)>,
 }
 
-/// The input and the line in it.
-fn place_of(backup: &Backup) -> (&str, Option<usize>) {
-    let split =
-        backup.source.rsplit_once(':').and_then(|(input, line)| Some((input, Some(line.parse().ok()?))));
-    split.unwrap_or((&backup.source, None))
-}
+impl Index {
+    fn keys_of(
+        &self,
+        backup: &Backup,
+        name: Option<&str>,
+        name_is_unique: bool,
+    ) -> [Option<u64>; 4] {
+        let clock = clock_of(backup);
+        let is_bare = backup.size().is_none() && clock.is_none();
+        let by_name = match (name, backup.started) {
+            (Some(name), _) if name_is_unique => Some(Key::Name(name, None)),
+            (Some(name), Some(started)) => Some(Key::Name(name, Some(started.date()))),
+            _ => None,
+        };
+        let keys = [
+            is_bare.then_some(Key::Origin(&backup.origin)),
+            backup.size().map(Key::Size),
+            by_name,
+            clock.map(Key::Start),
+        ];
+        keys.map(|key| Some(self.hasher.hash_one(key?)))
+    }
 
-fn is_backup_file(backup: &Backup) -> bool {
-    backup.file.as_ref() == Some(&backup.source) && backup.session.is_none()
+    /// The latest first.
+    fn rows_with(&self, key: u64) -> impl Iterator<Item = usize> {
+        let entries = std::iter::successors(self.latest.get(&key).copied(), |&entry| {
+            self.entries[entry].1
+        });
+        entries
+            .map(|entry| self.entries[entry].0)
+            .take(MOST_CANDIDATES)
+    }
+
+    fn add(&mut self, key: u64, row: usize) {
+        let before = self.latest.insert(key, self.entries.len());
+        self.entries.push((row, before));
+    }
 }
 
 pub fn join(backups: &mut Vec<Backup>) {
-    // A name that is used night after night links nothing by itself.
-    let mut uses: HashMap<String, [usize; 3]> = HashMap::new();
-    for (name, backup) in backups.iter().filter_map(|backup| Some((name_of(backup)?, backup))) {
-        uses.entry(name).or_default()
-            [if is_backup_file(backup) { 2 } else { usize::from(backup.bytes.is_some()) }] += 1;
-    }
+    let uses = uses_of_names(backups);
+    let mut index = Index::default();
     // Those kept so far fill the front of the list.
     let mut count = 0;
-    let mut seen: HashMap<Key, Vec<usize>> = HashMap::new();
     for position in 0..backups.len() {
-        let (backup, joined) = (std::mem::take(&mut backups[position]), &backups[..count]);
-        let name = name_of(&backup);
-        let name_is_unique = name.as_ref().is_some_and(|name| uses[name].iter().all(|&count| count <= 1));
-        let date = backup.started.map(Moment::date).filter(|_| !name_is_unique);
-        let is_bare = backup.bytes.is_none() && backup.started.is_none_or(|started| !started.has_time());
-        let keys = [
-            is_bare.then(|| Key::Source(backup.source.clone())),
-            backup.bytes.map(|bytes| Key::Size(bytes.0)),
-            name.filter(|_| name_is_unique || date.is_some()).map(|name| Key::Name(name, date)),
-            backup.started.filter(|started| started.has_time()).map(|started| Key::Start(started.clock())),
-        ];
-        let is_same = |row: &usize| is_same(&joined[*row], &backup, name_is_unique);
-        let alike = keys.iter().flatten().filter_map(|key| seen.get(key));
-        let candidate = alike.flat_map(|rows| rows.iter().copied().rev().take(MOST_CANDIDATES)).find(is_same);
+        let (kept, backup) = (&backups[..count], &backups[position]);
+        let name = name_of(backup);
+        // A name that is used night after night links nothing by itself.
+        let name_is_unique = name
+            .as_ref()
+            .is_some_and(|name| uses[name].iter().all(|&count| count <= 1));
+        let keys = index.keys_of(backup, name.as_deref(), name_is_unique);
+        let mut candidates = keys.iter().flatten().flat_map(|&key| index.rows_with(key));
+        let same = candidates.find(|&row| is_same(&kept[row], backup, name_is_unique));
+        drop(candidates);
         // Without a size, a log's account can only belong with the one just before it.
-        let previous = || joined.len().checked_sub(1).filter(|&row| is_printed_after(&joined[row], &backup));
-        let row = candidate.or_else(previous).unwrap_or(joined.len());
-        if row < count {
-            merge(&mut backups[row], backup);
+        let follows_its_account = kept
+            .last()
+            .is_some_and(|last| is_printed_after(last, backup));
+        let row = same.unwrap_or(if follows_its_account {
+            count - 1
         } else {
-            (backups[row], count) = (backup, count + 1);
+            count
+        });
+        if row < count {
+            backups[row] = merged(&backups[row], backup);
+        } else {
+            backups.swap(row, position);
+            count += 1;
         }
-        keys.into_iter().flatten().for_each(|key| seen.entry(key).or_default().push(row));
+        for key in keys.into_iter().flatten() {
+            index.add(key, row);
+        }
     }
     backups.truncate(count);
 }
 
+/// How often each file's name occurs: in accounts without a size, in those with one, and as a file.
+fn uses_of_names(backups: &[Backup]) -> HashMap<String, [usize; 3]> {
+    let mut uses: HashMap<String, [usize; 3]> = HashMap::new();
+    for backup in backups {
+        if let Some(name) = name_of(backup) {
+            let kind = if is_backup_file(backup) {
+                2
+            } else {
+                usize::from(backup.size().is_some())
+            };
+            uses.entry(name).or_default()[kind] += 1;
+        }
+    }
+    uses
+}
+
+fn name_of(backup: &Backup) -> Option<String> {
+    if backup.mode.piped {
+        return None;
+    }
+    let name = file_name(backup.file.as_deref()?).to_lowercase();
+    Some(name.strip_suffix(".gz").map(str::to_owned).unwrap_or(name))
+}
+
+fn clock_of(backup: &Backup) -> Option<NaiveDateTime> {
+    backup
+        .started
+        .filter(|started| started.has_time())
+        .map(Moment::clock)
+}
+
+fn is_backup_file(backup: &Backup) -> bool {
+    backup.file.as_deref() == Some(backup.origin.name()) && backup.session().is_none()
+}
+
 /// A script times a backup and then prints gbak's own log of it.
 fn is_printed_after(account: &Backup, output: &Backup) -> bool {
-    let ((first_input, first_line), (second_input, second_line)) = (place_of(account), place_of(output));
-    account.status == Status::Unconfirmed
-        && account.bytes.is_none()
-        && output.status != Status::Unconfirmed
-        && (first_input == second_input && first_line < second_line)
-        && output.started.is_none_or(|started| !started.has_time())
+    account.status() == Status::Unconfirmed
+        && account.size().is_none()
+        && output.status() != Status::Unconfirmed
+        && account.origin.name() == output.origin.name()
+        && account.origin.line_number() < output.origin.line_number()
+        && clock_of(output).is_none()
         && name_of(account).is_some_and(|name| Some(name) == name_of(output))
 }
 
 /// The very same record, as when a saved report lies beside its inputs. CSV rounds the time.
 fn is_repeat(first: &Backup, second: &Backup) -> bool {
-    let millis = |backup: &Backup| backup.seconds.map(|time| (time.0 * 1000.0).round());
-    (first.bytes, first.started, first.status, &first.source)
-        == (second.bytes, second.started, second.status, &second.source)
+    let millis = |backup: &Backup| backup.seconds().map(|time| (time.value() * 1000.0).round());
+    let is_one_run = first.session().is_none()
+        || second.session().is_none()
+        || (first.session(), first.trial()) == (second.session(), second.trial());
+    first.size() == second.size()
+        && first.started == second.started
+        && first.status() == second.status()
+        && first.origin == second.origin
         && millis(first) == millis(second)
-        && (first.session.is_none() || second.session.is_none() || first == second)
+        && is_one_run
+        && observed_time(first)
+            .zip(observed_time(second))
+            .is_none_or(|(first, second)| first == second)
+}
+
+/// Streams that run at once can agree in all else.
+fn observed_time(backup: &Backup) -> Option<Seconds> {
+    Some(backup.evidence()?.observed)
 }
 
 /// Each sign is `Some(true)` if it agrees, `Some(false)` if it conflicts and `None` if a side lacks it.
-fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
-    let is_rounded = first.has_note(Code::Rounded) || second.has_note(Code::Rounded);
-    let size =
-        first.bytes.zip(second.bytes).map(|(a, b)| a == b || (is_rounded && a.0.abs_diff(b.0) < a.0 / 10));
-    let both_measured = first.session.is_some() && second.session.is_some();
-    if size == Some(false)
-        || both_measured
-        || first.tool != second.tool
-        || place_of(first).0 == place_of(second).0
-    {
-        return is_repeat(first, second);
-    }
-    let clocks = first.started.zip(second.started).filter(|(a, b)| a.has_time() && b.has_time());
-    let gap = clocks.map(|(a, b)| Seconds((a.clock() - b.clock()).as_seconds_f64().abs()));
-    let start = gap
-        .map(|gap| gap <= SAME_START)
-        .or(first.started.zip(second.started).map(|(a, b)| a.date() == b.date()));
-    let database =
-        first.short_name().zip(second.short_name()).map(|(a, b)| a.to_lowercase() == b.to_lowercase());
-    let name = name_of(first).zip(name_of(second)).map(|(a, b)| a == b);
-    // A file that was cut short afterwards must not hide behind a log's success.
-    let is_damaged = |file: &Backup, other: &Backup| {
-        is_backup_file(file) && !file.status.finished() && other.bytes.is_some()
-    };
-    if [start, database].contains(&Some(false)) || is_damaged(first, second) || is_damaged(second, first) {
-        return false;
-    }
-    let (at_once, same_size) = (gap == Some(Seconds(0.0)), size == Some(true));
-    let same_time = first.seconds.is_some() && first.seconds == second.seconds;
-    match (is_backup_file(first), is_backup_file(second), name) {
-        (true, true, _) => {
-            at_once
-                && same_size
-                && (name == Some(true)
-                    || same_time
-                    || first.has_note(Code::Copied) != second.has_note(Code::Copied)
-                        && first.seconds.or(second.seconds).is_some())
-        }
-        // A file and its log; the file may have been renamed since.
-        (true, false, _) | (false, true, _) if same_size => {
-            name == Some(true)
-                || gap.is_some() && name.is_none()
-                || at_once && first.bytes > Some(crate::model::Bytes(crate::model::MB))
-        }
-        (_, _, Some(false)) => false,
-        (false, false, _) if first.bytes.is_some() == second.bytes.is_some() => {
-            (same_size && (same_time || gap.is_some() && name == Some(true)))
-                // Two jobs can start, and fail, in the same second.
-                || (at_once && first.status == second.status && (database.or(name) == Some(true) || same_size))
-        }
-        // One has the size and the other the time.
-        (_, _, name) => {
-            (name == Some(true) && (start.is_some() || name_is_unique)) || (at_once && database == Some(true))
+struct Signs {
+    size: Option<bool>,
+    start: Option<bool>,
+    database: Option<bool>,
+    name: Option<bool>,
+    /// Between the starts, where both have a time of day.
+    gap: Option<Seconds>,
+}
+
+impl Signs {
+    fn of(first: &Backup, second: &Backup) -> Self {
+        let gap = clock_of(first)
+            .zip(clock_of(second))
+            .map(|(a, b)| Seconds((a - b).as_seconds_f64()).abs());
+        let same_date = first
+            .started
+            .zip(second.started)
+            .map(|(a, b)| a.date() == b.date());
+        Self {
+            size: sizes_agree(first, second),
+            start: gap.map(|gap| gap <= SAME_START).or(same_date),
+            database: first
+                .short_name()
+                .zip(second.short_name())
+                .map(|(a, b)| a.to_lowercase() == b.to_lowercase()),
+            name: name_of(first).zip(name_of(second)).map(|(a, b)| a == b),
+            gap,
         }
     }
 }
 
-/// Keeps the better time and the surer status, and fills in what that account lacks.
-fn merge(kept: &mut Backup, mut other: Backup) {
-    if is_repeat(kept, &other) {
-        // A sheet's row holds the least.
-        if kept.file.is_none() && kept.session.is_none() {
-            *kept = other;
+fn sizes_agree(first: &Backup, second: &Backup) -> Option<bool> {
+    let (a, b) = (first.size()?, second.size()?);
+    let is_rounded = first.figures().doubts.is_rounded || second.figures().doubts.is_rounded;
+    Some(a == b || (is_rounded && a.max(b) - a.min(b) < a.times(ROUNDING)))
+}
+
+fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
+    let both_measured = first.session().is_some() && second.session().is_some();
+    if both_measured || first.origin.name() == second.origin.name() || first.tool != second.tool {
+        return is_repeat(first, second);
+    }
+    let signs = Signs::of(first, second);
+    // A file that was cut short afterwards must not hide behind a log's success.
+    let is_damaged = |file: &Backup, other: &Backup| {
+        is_backup_file(file) && !file.finished() && other.size().is_some()
+    };
+    if [signs.size, signs.start, signs.database].contains(&Some(false))
+        || is_damaged(first, second)
+        || is_damaged(second, first)
+    {
+        return false;
+    }
+    let at_once = signs.gap == Some(Seconds::ZERO);
+    let same_size = signs.size == Some(true);
+    let same_name = signs.name == Some(true);
+    let same_time = first.seconds().is_some() && first.seconds() == second.seconds();
+    match (is_backup_file(first), is_backup_file(second)) {
+        (true, true) => {
+            at_once
+                && same_size
+                && (same_name
+                    || same_time
+                    || is_copy_of(first, second)
+                    || is_copy_of(second, first))
         }
-        return;
+        // A file and its log; the file may have been renamed since.
+        (true, false) | (false, true) if same_size => {
+            same_name
+                || (signs.gap.is_some() && signs.name.is_none())
+                || (at_once && first.size() > Some(TELLING_SIZE))
+        }
+        _ if signs.name == Some(false) => false,
+        (false, false) if first.size().is_some() == second.size().is_some() => {
+            // Two jobs can start, and fail, in the same second.
+            let is_one_job = same_size || signs.database.or(signs.name) == Some(true);
+            (same_size && (same_time || (signs.gap.is_some() && same_name)))
+                || (at_once && first.status() == second.status() && is_one_job)
+        }
+        // One has the size and the other the time.
+        _ => {
+            (same_name && (signs.start.is_some() || name_is_unique))
+                || (at_once && signs.database == Some(true))
+        }
     }
-    // Only gbak's closing line or a file's end mark proves success, and either outranks a script's word.
-    let doubt = |backup: &Backup| {
-        [Status::Ok, Status::Failed, Status::Incomplete]
-            .iter()
-            .position(|&status| status == backup.status)
-            .unwrap_or(3)
+}
+
+fn is_copy_of(copy: &Backup, original: &Backup) -> bool {
+    copy.figures().time == Time::Lost && original.seconds().is_some()
+}
+
+/// Only gbak's closing line or a file's end mark proves success, and either outranks a script's word.
+fn doubt_about_status(backup: &Backup) -> u8 {
+    match backup.status() {
+        Status::Ok => 0,
+        Status::Failed => 1,
+        Status::Incomplete => 2,
+        Status::Unconfirmed => 3,
+    }
+}
+
+/// The lower, the better the account's time.
+fn weakness(backup: &Backup) -> impl Ord {
+    let Figures { time, doubts, .. } = backup.figures();
+    (
+        time.exact().is_none(),
+        time.upper_bound().is_none(),
+        time.basis().unwrap_or(Basis::Stated),
+        doubts.clock_is_assumed,
+        is_backup_file(backup),
+        doubt_about_status(backup),
+    )
+}
+
+/// Has the better time and the surer status, and what else either account knows.
+fn merged(earlier: &Backup, later: &Backup) -> Backup {
+    if is_repeat(earlier, later) {
+        // A sheet's row holds the least.
+        let is_a_row = earlier.file.is_none()
+            && earlier
+                .evidence()
+                .is_none_or(|evidence| evidence.timeline.is_empty());
+        return if is_a_row {
+            later.clone()
+        } else {
+            earlier.clone()
+        };
+    }
+    let (better, other) = if weakness(later) < weakness(earlier) {
+        (later, earlier)
+    } else {
+        (earlier, later)
     };
-    let weakness = |backup: &Backup| {
-        let untimed = (backup.seconds.is_none(), backup.at_most_seconds.is_none());
-        (
-            untimed,
-            backup.basis.unwrap_or(Basis::Stated),
-            backup.has_note(Code::AssumedClock),
-            is_backup_file(backup),
-            doubt(backup),
-        )
+    let surer = if doubt_about_status(other) < doubt_about_status(better) {
+        other
+    } else {
+        better
     };
-    if weakness(&other) < weakness(kept) {
-        std::mem::swap(kept, &mut other);
+    let size = surer.size().or(better.size()).or(other.size());
+    let details = |backup: &Backup| backup.details.as_deref().cloned().unwrap_or_default();
+    Backup {
+        origin: better.origin.clone(),
+        tool: better.tool,
+        database: better.database.clone().or(other.database.clone()),
+        file: better.file.clone().or(other.file.clone()),
+        started: [better.started, other.started]
+            .into_iter()
+            .flatten()
+            .min_by_key(|started| !started.has_time()),
+        outcome: Outcome::new(
+            surer.status(),
+            Figures {
+                size,
+                ..better.figures()
+            },
+            surer.outcome.cause().cloned(),
+        ),
+        mode: better.mode.or(other.mode),
+        remarks: [
+            &better.remarks[..],
+            &[Remark::AlsoRecorded(Some(other.origin.clone()))],
+        ]
+        .concat(),
+        details: Details::or(details(better), details(other)).boxed(),
+        live: better.live.clone(),
     }
-    if doubt(&other) < doubt(kept) {
-        (kept.status, kept.error) = (other.status, other.error);
-        kept.bytes = other.bytes.or(kept.bytes);
-    }
-    kept.bytes = kept.bytes.or(other.bytes);
-    kept.started =
-        [kept.started, other.started].into_iter().flatten().min_by_key(|started| !started.has_time());
-    kept.database = kept.database.take().or(other.database);
-    kept.file = kept.file.take().or(other.file);
-    kept.facts = kept.facts.take().or(other.facts);
-    kept.mode = kept.mode.or(other.mode);
-    if kept.tables.is_empty() {
-        kept.tables = other.tables;
-    }
-    kept.notes.push(
-        Note::new(Code::Joined, "The same backup is also recorded elsewhere.").with_detail(other.source),
-    );
 }

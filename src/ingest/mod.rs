@@ -1,6 +1,6 @@
 //! Records from files: logs, backups, sheets, archives, saved reports and benchmark output.
 
-pub mod backup_file;
+mod backup_file;
 pub mod benchmark;
 mod budget;
 mod date;
@@ -16,9 +16,10 @@ pub mod stamp;
 
 pub use date::DateOrder;
 pub use patterns::Patterns;
-pub use sheet::{Kind as ColumnKind, estimate_from_database};
+pub use sheet::{Kind as ColumnKind, estimated_from_database};
 
-use crate::model::{Basis, Report};
+use crate::model::{Basis, Measurements};
+use crate::store::saved::Keep;
 use anyhow::Result;
 use budget::Budget;
 use found::Found;
@@ -40,39 +41,64 @@ pub struct Options {
     pub size_unit: Option<f64>,
     /// The worth of a bare number, in seconds.
     pub duration_unit: Option<f64>,
+    pub keep: Keep,
 }
 
-/// Reads everything under `paths`; an input that cannot be read becomes a note.
+/// Reads everything under `paths`; an input that cannot be read becomes an incident.
 /// `progress` is told how many files are done, and of how many.
-pub fn read(paths: &[PathBuf], options: &Options, progress: impl Fn(usize, usize)) -> Result<Report> {
-    let files: Vec<_> = paths.iter().flat_map(|path| inputs::files_under(path)).collect();
-    let mut report = read_files(&files, options, false, &progress)?;
+pub fn read(
+    paths: &[PathBuf],
+    options: &Options,
+    progress: impl Fn(usize, usize),
+) -> Result<Measurements> {
+    let files: Vec<_> = paths
+        .iter()
+        .flat_map(|path| inputs::files_under(path))
+        .collect();
+    let mut measured = read_files(&files, options, false, &progress)?;
     // Skimming skips the lines that time each table, which a lone backup has room to show.
-    if matches!(&report.backups[..], [only] if only.basis == Some(Basis::Statistics) && only.tables.is_empty())
+    if matches!(&measured.backups[..], [only] if only.basis() == Some(Basis::Statistics) && only.tables().is_empty())
         && files.iter().all(|(path, _)| path.is_file())
     {
-        report = read_files(&files, options, true, &progress)?;
+        measured = read_files(&files, options, true, &progress)?;
     }
-    Ok(report)
+    Ok(measured)
 }
 
 /// The records in the files that can be read a second time, as far as the limit.
 fn count_records(files: &[(PathBuf, Result<()>)], options: &Options) -> usize {
     let budget = Budget::new(&|| 0);
-    let source = Source { name: "", options, thorough: false, depth: 0, budget: &budget, only_counts: true };
-    for (path, _) in files.iter().filter(|(path, _)| path.is_file() && budget.check().is_ok()) {
+    let source = Source {
+        name: "",
+        options,
+        thorough: false,
+        depth: 0,
+        budget: &budget,
+        only_counts: true,
+    };
+    for (path, _) in files
+        .iter()
+        .filter(|(path, _)| path.is_file() && budget.check().is_ok())
+    {
         source.read_file(path).ok();
     }
     budget.spent()
 }
 
 /// Reads one input that is already open.
-pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) -> Report {
+pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) -> Measurements {
     let mut found = Found::default();
     found.take(
         name,
-        Source { name, options, thorough: true, depth: 0, budget: &Budget::new(&|| 0), only_counts: false }
-            .read_stream(stream),
+        Source {
+            name,
+            options,
+            thorough: true,
+            depth: 0,
+            budget: &Budget::new(&|| 0),
+            only_counts: false,
+        }
+        .read_stream(stream),
         options.date_order,
     );
     finish([found], options)
@@ -80,13 +106,26 @@ pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) ->
 
 fn read_one(path: &Path, options: &Options, thorough: bool, budget: &Budget<'_>) -> Result<Found> {
     let name = path.to_string_lossy();
-    let source = Source { name: &name, options, thorough, depth: 0, budget, only_counts: false };
+    let source = Source {
+        name: &name,
+        options,
+        thorough,
+        depth: 0,
+        budget,
+        only_counts: false,
+    };
     if path == Path::new("-") {
-        return Source { name: "stdin", ..source }.read_stream(std::io::stdin().lock());
+        return Source {
+            name: "stdin",
+            ..source
+        }
+        .read_stream(std::io::stdin().lock());
     }
     let mut found = source.read_file(path)?;
-    if let [only] = &mut found.report.backups[..] {
-        only.started = only.started.or(date::date_in_name(&name).map(crate::model::Moment::Date));
+    if let [only] = &mut found.measured.backups[..] {
+        only.started = only
+            .started
+            .or(date::date_in_name(&name).map(crate::model::Moment::Date));
     }
     Ok(found)
 }
@@ -96,7 +135,7 @@ fn read_files(
     options: &Options,
     thorough: bool,
     progress: impl Fn(usize, usize),
-) -> Result<Report> {
+) -> Result<Measurements> {
     let count_all = || count_records(files, options);
     let budget = Budget::new(&count_all);
     let read = |(path, listed): &(PathBuf, Result<()>)| match listed {
@@ -107,11 +146,17 @@ fn read_files(
     let mut folders: Vec<(Option<&Path>, Found)> = Vec::new();
     for (number, batch) in files.chunks(BATCH).enumerate() {
         progress(number * BATCH, files.len());
-        let results: Vec<_> =
-            if let [only] = batch { vec![read(only)] } else { batch.par_iter().map(read).collect() };
+        let results: Vec<_> = if let [only] = batch {
+            vec![read(only)]
+        } else {
+            batch.par_iter().map(read).collect()
+        };
         budget.check()?;
         for ((path, _), result) in batch.iter().zip(results) {
-            if folders.last().is_none_or(|(folder, _)| *folder != path.parent()) {
+            if folders
+                .last()
+                .is_none_or(|(folder, _)| *folder != path.parent())
+            {
                 folders.push((path.parent(), Found::default()));
             }
             if let Some((_, found)) = folders.last_mut() {
@@ -122,22 +167,25 @@ fn read_files(
     Ok(finish(folders.into_iter().map(|(_, found)| found), options))
 }
 
-fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Report {
+fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Measurements {
     let mut all = Found::default();
     for mut found in folders {
         found.settle(None);
         found.note_unsettled();
         all.absorb(found);
     }
-    let mut report = all.report;
+    let mut measured = all.measured;
     let of_files = backup_file::into_backups(all.backup_files, options.zone);
     if !of_files.is_empty() {
-        let mut placed: Vec<_> = of_files.into_iter().chain(report.backups.into_iter().enumerate()).collect();
+        let mut placed: Vec<_> = of_files
+            .into_iter()
+            .chain(measured.backups.into_iter().enumerate())
+            .collect();
         placed.sort_by_cached_key(|(position, _)| *position);
-        report.backups = placed.into_iter().map(|(_, backup)| backup).collect();
+        measured.backups = placed.into_iter().map(|(_, backup)| backup).collect();
     }
-    join::join(&mut report.backups);
-    report
+    join::join(&mut measured.backups);
+    measured
 }
 
 /// Compiles one of our own patterns.

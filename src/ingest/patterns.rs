@@ -5,10 +5,11 @@ use super::found::Found;
 use super::log::for_each_block;
 use super::quantity::{Context, parse_size};
 use super::stamp::Stamp;
-use crate::model::{Backup, Basis, Status};
+use crate::model::{Backup, Basis, Bytes, Figures, Origin, Outcome, Seconds, Status, Time};
 use anyhow::{Context as _, Result};
 use regex::Regex;
 use std::io::Read;
+use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub struct Patterns {
@@ -19,58 +20,101 @@ pub struct Patterns {
 
 /// A pattern's first group if it has one, or else the whole line.
 fn marked<'a>(pattern: &Regex, line: &'a str) -> Option<&'a str> {
-    pattern.captures(line).map(|found| found.get(1).map_or(line, |group| group.as_str()))
+    pattern
+        .captures(line)
+        .map(|found| found.get(1).map_or(line, |group| group.as_str()))
+}
+
+fn stamp_in(marked: &str, line: &str) -> Option<Stamp> {
+    Stamp::find(marked).or_else(|| Stamp::find(line))
+}
+
+/// A backup whose start has been seen.
+struct Open {
+    origin: Origin,
+    start: Option<Stamp>,
+    /// None until its end is seen.
+    time: Option<Time>,
+    size: Option<Bytes>,
+}
+
+impl Open {
+    fn end_at(&mut self, end: Option<Stamp>) {
+        let span = self
+            .start
+            .zip(end)
+            .and_then(|(start, end)| start.until(end));
+        self.time = Some(match span {
+            Some(span) if span.seconds > Seconds::ZERO => span.time(Basis::Stamps),
+            _ => Time::Unknown,
+        });
+    }
+
+    fn add_to(self, found: &mut Found) {
+        let status = if self.time.is_some() {
+            Status::Unconfirmed
+        } else {
+            Status::Incomplete
+        };
+        let figures = Figures::new(self.size, self.time.unwrap_or_default());
+        found
+            .evidence
+            .add(self.start.and_then(|stamp| stamp.date?.proves()));
+        found.add(
+            Backup::new(self.origin, Outcome::new(status, figures, None)),
+            self.start,
+        );
+    }
 }
 
 pub fn read(
     stream: impl Read,
-    source: &str,
+    name: &str,
     patterns: &Patterns,
     size_unit: Option<f64>,
     budget: &Budget<'_>,
 ) -> Result<Found> {
-    let (mut found, mut open, mut number) = (Found::default(), None::<(Backup, Option<Stamp>)>, 0);
+    let name = Arc::from(name);
+    let size_context = Context {
+        unit: size_unit.or(Context::PLAIN.unit),
+        ..Context::PLAIN
+    };
+    let mut found = Found::default();
+    let mut open: Option<Open> = None;
+    let mut number = 0;
     for_each_block(stream, |block| {
         for line in crate::firebird::text(block).lines() {
             number += 1;
             if let Some(text) = marked(&patterns.start, line) {
                 budget.spend(1)?;
-                let backup = Backup {
-                    source: format!("{source}:{number}"),
-                    status: Status::Incomplete,
-                    ..Backup::default()
+                let next = Open {
+                    origin: Origin::line(&name, number),
+                    start: stamp_in(text, line),
+                    time: None,
+                    size: None,
                 };
-                let start = Stamp::find(text).or_else(|| Stamp::find(line));
-                found.evidence.add(start.and_then(|stamp| stamp.date?.proves()));
-                open.replace((backup, start))
-                    .into_iter()
-                    .for_each(|(backup, start)| found.add(backup, start));
+                if let Some(earlier) = open.replace(next) {
+                    earlier.add_to(&mut found);
+                }
             }
-            let Some((backup, start)) = &mut open else { continue };
-            if let Some(text) = marked(&patterns.end, line).filter(|_| backup.status == Status::Incomplete) {
-                let span = start
-                    .zip(Stamp::find(text).or_else(|| Stamp::find(line)))
-                    .and_then(|(start, end)| start.until(end));
-                let time = span.map(|span| span.seconds).filter(|time| time.0 > 0.0);
-                *(if span.is_some_and(|span| span.may_be_shorter) {
-                    &mut backup.at_most_seconds
-                } else {
-                    &mut backup.seconds
-                }) = time;
-                (backup.status, backup.basis) = (Status::Unconfirmed, time.map(|_| Basis::Stamps));
-            }
-            if let Some(text) = patterns
-                .size
-                .as_ref()
-                .and_then(|pattern| marked(pattern, line))
-                .filter(|_| backup.bytes.is_none())
+            let Some(backup) = &mut open else { continue };
+            if backup.time.is_none()
+                && let Some(text) = marked(&patterns.end, line)
             {
-                let size = parse_size(text, Context { unit: size_unit.or(Some(1.0)), ..Context::PLAIN });
-                backup.bytes = Some(size.with_context(|| format!("line {number}"))?);
+                backup.end_at(stamp_in(text, line));
+            }
+            if backup.size.is_none()
+                && let Some(pattern) = &patterns.size
+                && let Some(text) = marked(pattern, line)
+            {
+                backup.size =
+                    Some(parse_size(text, size_context).with_context(|| format!("line {number}"))?);
             }
         }
         Ok(())
     })?;
-    open.into_iter().for_each(|(backup, start)| found.add(backup, start));
+    if let Some(last) = open {
+        last.add_to(&mut found);
+    }
     Ok(found)
 }

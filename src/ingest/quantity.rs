@@ -9,7 +9,11 @@ const LONGEST_TIME: f64 = 100.0 * 366.0 * 86_400.0;
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum QuantityError {
     #[error("`{text}` is ambiguous: write `{first}` or `{second}`")]
-    Ambiguous { text: String, first: String, second: String },
+    Ambiguous {
+        text: String,
+        first: String,
+        second: String,
+    },
     #[error("`{0}` is not a size: write it like 21GB, 8.5G or 22548578304")]
     NotASize(String),
     #[error("`{0}` is not a duration: write it like 18m, \"1h 50min\", 1:50:00 or 1080")]
@@ -28,11 +32,18 @@ pub struct Context {
 
 impl Context {
     /// Bare numbers are bytes and seconds.
-    pub const PLAIN: Self = Self { unit: Some(1.0), decimal_mark: None, clock_unit: None };
+    pub const PLAIN: Self = Self {
+        unit: Some(1.0),
+        decimal_mark: None,
+        clock_unit: None,
+    };
 }
 
 fn worth(word: &str, units: [(&WordList, f64); 5]) -> Option<f64> {
-    units.into_iter().find(|(words, _)| words.has(word)).map(|(_, worth)| worth)
+    units
+        .into_iter()
+        .find(|(words, _)| words.has(word))
+        .map(|(_, worth)| worth)
 }
 
 pub fn size_unit(word: &str) -> Option<f64> {
@@ -75,16 +86,21 @@ pub fn decimal_mark_of(text: &str) -> Option<char> {
     if whole.contains(mark) {
         return Some(if mark == '.' { ',' } else { '.' });
     }
-    let could_group = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+    let could_group =
+        fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
     (!could_group).then_some(mark)
 }
 
 /// The number that a text starts with, and the rest.
 fn split_number(text: &str) -> (&str, &str) {
-    let end = text
-        .find(|letter: char| !letter.is_ascii_digit() && !".,".contains(letter) && !is_group_space(letter));
+    let end = text.find(|letter: char| {
+        !letter.is_ascii_digit() && !".,".contains(letter) && !is_group_space(letter)
+    });
     let (digits, rest) = text.split_at(end.unwrap_or(text.len()));
-    (digits.trim_end_matches(|letter: char| !letter.is_ascii_digit()), rest)
+    (
+        digits.trim_end_matches(|letter: char| !letter.is_ascii_digit()),
+        rest,
+    )
 }
 
 enum Number {
@@ -95,13 +111,22 @@ enum Number {
 
 fn number(digits: &str, known_mark: Option<char>) -> Option<Number> {
     let has_mark = digits.contains(['.', ',']);
-    let Some(mark) = decimal_mark_of(digits).or(known_mark).or((!has_mark).then_some('.')) else {
+    let Some(mark) = decimal_mark_of(digits)
+        .or(known_mark)
+        .or((!has_mark).then_some('.'))
+    else {
         return Some(Number::GroupedOrDecimal);
     };
     let (whole, fraction) = digits.rsplit_once(mark).unwrap_or((digits, "0"));
-    let groups: Vec<&str> = whole.split(|letter: char| !letter.is_ascii_digit()).collect();
+    let groups: Vec<&str> = whole
+        .split(|letter: char| !letter.is_ascii_digit())
+        .collect();
     let well_grouped = !digits.is_empty() && groups[1..].iter().all(|group| group.len() == 3);
-    format!("{}.{fraction}", groups.concat()).parse().ok().filter(|_| well_grouped).map(Number::Clear)
+    format!("{}.{fraction}", groups.concat())
+        .parse()
+        .ok()
+        .filter(|_| well_grouped)
+        .map(Number::Clear)
 }
 
 fn ambiguous_number(text: &str, digits: &str, unit: &str) -> QuantityError {
@@ -116,24 +141,35 @@ fn ambiguous_number(text: &str, digits: &str, unit: &str) -> QuantityError {
 pub fn parse_size(text: &str, context: Context) -> Result<Bytes, QuantityError> {
     let invalid = || QuantityError::NotASize(text.to_owned());
     let (digits, word) = split_number(text.trim());
-    let unit =
-        if word.is_empty() { context.unit } else { size_unit(word.to_lowercase().trim_end_matches('.')) };
+    let unit = if word.is_empty() {
+        context.unit
+    } else {
+        size_unit(word.to_lowercase().trim_end_matches('.'))
+    };
     let unit = unit.ok_or_else(invalid)?;
     let value = match number(digits, context.decimal_mark).ok_or_else(invalid)? {
         Number::Clear(value) => value,
         // There are no fractions of a byte.
-        Number::GroupedOrDecimal if unit == 1.0 => {
-            digits.replace(['.', ','], "").parse().map_err(|_| invalid())?
-        }
+        Number::GroupedOrDecimal if unit == 1.0 => digits
+            .replace(['.', ','], "")
+            .parse()
+            .map_err(|_| invalid())?,
         Number::GroupedOrDecimal => return Err(ambiguous_number(text, digits, word)),
     };
-    let is_sound = (1.0..LARGEST_SIZE).contains(&(value * unit)) && (unit > 1.0 || value.fract() == 0.0);
-    is_sound.then(|| Bytes((value * unit).round() as u64)).ok_or_else(invalid)
+    let is_sound =
+        (1.0..LARGEST_SIZE).contains(&(value * unit)) && (unit > 1.0 || value.fract() == 0.0);
+    is_sound
+        .then(|| Bytes((value * unit).round() as u64))
+        .ok_or_else(invalid)
 }
 
 pub fn parse_duration(text: &str, context: Context) -> Result<Seconds, QuantityError> {
     let lower = text.trim().to_lowercase();
-    let seconds = if lower.contains(':') { clock(&lower, context)? } else { sum_of_terms(&lower, context)? };
+    let seconds = if lower.contains(':') {
+        clock(&lower, context)?
+    } else {
+        sum_of_terms(&lower, context)?
+    };
     seconds
         .filter(|seconds| *seconds > 0.0 && *seconds < LONGEST_TIME)
         .map(Seconds)
@@ -143,18 +179,36 @@ pub fn parse_duration(text: &str, context: Context) -> Result<Seconds, QuantityE
 /// `1:50:00`, or `1:50` where the context or a unit after it says which is meant.
 fn clock(text: &str, context: Context) -> Result<Option<f64>, QuantityError> {
     let (digits, word) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let part = |part: &str| part.trim().replace(',', ".").parse::<f64>().ok().filter(|part| *part >= 0.0);
-    let Some(parts) = digits.split(':').map(part).collect::<Option<Vec<f64>>>() else { return Ok(None) };
-    let unit = if word.is_empty() { context.clock_unit } else { time_unit(word) };
+    let part = |part: &str| {
+        part.trim()
+            .replace(',', ".")
+            .parse::<f64>()
+            .ok()
+            .filter(|part| *part >= 0.0)
+    };
+    let Some(parts) = digits.split(':').map(part).collect::<Option<Vec<f64>>>() else {
+        return Ok(None);
+    };
+    let unit = if word.is_empty() {
+        context.clock_unit
+    } else {
+        time_unit(word)
+    };
     Ok(match (&parts[..], unit) {
         ([_, smaller @ ..], _) if smaller.iter().any(|part| *part >= 60.0) => None,
         ([hours, minutes, seconds], _) if hours.fract() == 0.0 => {
             Some(hours * 3600.0 + minutes * 60.0 + seconds)
         }
-        ([large, small], Some(unit @ (60.0 | 3600.0))) => Some(large * unit + small * (unit / 60.0)),
+        ([large, small], Some(unit @ (60.0 | 3600.0))) => {
+            Some(large * unit + small * (unit / 60.0))
+        }
         ([large, small], _) => {
             let (first, second) = (format!("{large}h{small}m"), format!("{large}m{small}s"));
-            return Err(QuantityError::Ambiguous { text: text.to_owned(), first, second });
+            return Err(QuantityError::Ambiguous {
+                text: text.to_owned(),
+                first,
+                second,
+            });
         }
         _ => None,
     })
@@ -165,23 +219,35 @@ fn sum_of_terms(text: &str, context: Context) -> Result<Option<f64>, QuantityErr
     let (mut rest, mut sum, mut last_unit) = (text, 0.0, None::<f64>);
     while !rest.is_empty() {
         let (digits, after) = split_number(rest);
-        let (word, after) =
-            after.split_at(after.find(|letter: char| !letter.is_alphabetic()).unwrap_or(after.len()));
+        let (word, after) = after.split_at(
+            after
+                .find(|letter: char| !letter.is_alphabetic())
+                .unwrap_or(after.len()),
+        );
         let unit = match (word, last_unit) {
             ("", None) => context.unit,
             ("", Some(larger)) => [60.0, 3600.0].contains(&larger).then_some(larger / 60.0),
             _ => time_unit(word),
         };
         // Three decimals after a point are how programs print seconds, and a thousand minutes after an hour make no sense.
-        let mark = context
-            .decimal_mark
-            .or(digits.chars().find(|&letter| letter == '.' || (letter == ',' && last_unit.is_some())));
-        match (number(digits, mark), unit.filter(|unit| last_unit.is_none_or(|last| *unit < last))) {
-            (Some(Number::Clear(value)), Some(unit)) => (sum, last_unit) = (sum + value * unit, Some(unit)),
-            (Some(Number::GroupedOrDecimal), Some(_)) => return Err(ambiguous_number(text, digits, word)),
+        let mark = context.decimal_mark.or(digits
+            .chars()
+            .find(|&letter| letter == '.' || (letter == ',' && last_unit.is_some())));
+        match (
+            number(digits, mark),
+            unit.filter(|unit| last_unit.is_none_or(|last| *unit < last)),
+        ) {
+            (Some(Number::Clear(value)), Some(unit)) => {
+                (sum, last_unit) = (sum + value * unit, Some(unit))
+            }
+            (Some(Number::GroupedOrDecimal), Some(_)) => {
+                return Err(ambiguous_number(text, digits, word));
+            }
             _ => return Ok(None),
         }
-        rest = after.trim_start_matches([' ', ',', '.', '\u{a0}']).trim_start_matches("and ");
+        rest = after
+            .trim_start_matches([' ', ',', '.', '\u{a0}'])
+            .trim_start_matches("and ");
     }
     Ok(Some(sum))
 }
@@ -221,21 +287,41 @@ mod tests {
             ("143.862", 143.862),
             ("1 hour and 5 minutes", 3900.0),
         ] {
-            assert_eq!(parse_duration(text, Context::PLAIN), Ok(Seconds(seconds)), "{text}");
+            assert_eq!(
+                parse_duration(text, Context::PLAIN),
+                Ok(Seconds(seconds)),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn ambiguous_values_show_both_spellings() {
-        let size = parse_size("1,024GB", Context::PLAIN).unwrap_err().to_string();
+        let size = parse_size("1,024GB", Context::PLAIN)
+            .unwrap_err()
+            .to_string();
         assert_eq!(size, "`1,024GB` is ambiguous: write `1024GB` or `1.0240GB`");
-        let time = parse_duration("1:50", Context::PLAIN).unwrap_err().to_string();
+        let time = parse_duration("1:50", Context::PLAIN)
+            .unwrap_err()
+            .to_string();
         assert_eq!(time, "`1:50` is ambiguous: write `1h50m` or `1m50s`");
     }
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", "0", "-5", "GB", "1e400", "nan", "1 2", "1,2,3", "5 parsecs", "1:75:00", "5m 3h"] {
+        for text in [
+            "",
+            "0",
+            "-5",
+            "GB",
+            "1e400",
+            "nan",
+            "1 2",
+            "1,2,3",
+            "5 parsecs",
+            "1:75:00",
+            "5m 3h",
+        ] {
             assert!(parse_size(text, Context::PLAIN).is_err(), "{text}");
             assert!(parse_duration(text, Context::PLAIN).is_err(), "{text}");
         }

@@ -1,11 +1,12 @@
 //! Tells an input's kind by its content, and hands it to its reader.
 
-use super::backup_file::{BackupFile, start_time};
+use super::backup_file::BackupFile;
 use super::budget::{Budget, Counted, Marks};
 use super::found::Found;
 use super::log::LogReader;
 use super::{Options, patterns, sheet};
 use crate::firebird::fbk::{HEAD_BYTES, Header};
+use crate::firebird::file_set::instant_of;
 use crate::model::{GB, KB, MB};
 use crate::store::saved;
 use anyhow::{Context, Result, bail, ensure};
@@ -20,7 +21,7 @@ const DEEPEST_NESTING: usize = 4;
 /// Deflate manages about 1000 to 1 on nothing but zeros; real logs reach a few hundred.
 const GREATEST_EXPANSION: u64 = 900;
 const ALWAYS_EXPANDED: u64 = 64 * MB;
-/// Sheets, saved reports and zips inside other streams are held in memory.
+/// Sheets, and zips inside other streams are held in memory.
 const LARGEST_HELD: u64 = GB;
 const LARGE_LOG: u64 = 16 * MB;
 /// Enough to find a sheet's headings.
@@ -63,9 +64,11 @@ struct Metered<'a, R> {
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (read, allowance) = (self.inner.read(buffer)?, self.allowance.get());
-        let left = self.earns.map_or(allowance.checked_sub(read as u64), |rate| {
-            Some(allowance.saturating_add(read as u64 * rate))
-        });
+        let left = self
+            .earns
+            .map_or(allowance.checked_sub(read as u64), |rate| {
+                Some(allowance.saturating_add(read as u64 * rate))
+            });
         let refusal = || {
             io::Error::other(format!(
                 "it unpacks to over {GREATEST_EXPANSION} times its size; unpack it first if it is real"
@@ -96,7 +99,10 @@ fn is_binary(head: &[u8]) -> bool {
 fn whole(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take(LARGEST_HELD).read_to_end(&mut bytes)?;
-    ensure!((bytes.len() as u64) < LARGEST_HELD, "it is over 1 GB; split it");
+    ensure!(
+        (bytes.len() as u64) < LARGEST_HELD,
+        "it is over 1 GB; split it"
+    );
     Ok(bytes)
 }
 
@@ -110,7 +116,9 @@ impl Source<'_> {
         let head = head_of(&mut file, HEAD_BYTES as u64)?;
         if let Some(header) = Header::parse(&head) {
             self.budget.spend(1)?;
-            return Ok(Found::of_backup_file(BackupFile::on_disk(self.name, path, &file, header)?));
+            return Ok(Found::of_backup_file(BackupFile::on_disk(
+                self.name, path, &file, header,
+            )?));
         }
         file.rewind()?;
         if head.starts_with(ZIP) {
@@ -125,10 +133,8 @@ impl Source<'_> {
             );
         }
         let is_plain = !head.starts_with(GZIP) && !head.contains(&0);
-        self.read_outermost(
-            file,
-            Some((path, metadata.len())).filter(|_| is_plain && metadata.len() > LARGE_LOG && !self.thorough),
-        )
+        let is_worth_splitting = is_plain && metadata.len() > LARGE_LOG && !self.thorough;
+        self.read_outermost(file, is_worth_splitting.then_some((path, metadata.len())))
     }
 
     pub fn read_stream(self, stream: impl Read) -> Result<Found> {
@@ -137,7 +143,11 @@ impl Source<'_> {
 
     fn read_outermost(self, inner: impl Read, large: Option<(&Path, u64)>) -> Result<Found> {
         let allowance = Cell::new(ALWAYS_EXPANDED);
-        let mut stream = Metered { inner, allowance: &allowance, earns: Some(GREATEST_EXPANSION) };
+        let mut stream = Metered {
+            inner,
+            allowance: &allowance,
+            earns: Some(GREATEST_EXPANSION),
+        };
         self.read_any(&mut stream, Member::default(), &allowance, large)
     }
 
@@ -174,13 +184,24 @@ impl Source<'_> {
             return self.read_zip(Cursor::new(whole(stream)?), allowance);
         }
         let inner = flate2::read::MultiGzDecoder::new(stream);
-        let modified = inner.header().map(|header| header.mtime()).filter(|&time| time > 0);
+        let modified = inner
+            .header()
+            .map(|header| header.mtime())
+            .filter(|&time| time > 0);
         let member = Member {
             length: None,
             modified: modified.map(|time| UNIX_EPOCH + Duration::from_secs(time.into())),
         };
-        Self { depth: self.depth + 1, ..self }.read_any(
-            &mut Metered { inner, allowance, earns: None },
+        Self {
+            depth: self.depth + 1,
+            ..self
+        }
+        .read_any(
+            &mut Metered {
+                inner,
+                allowance,
+                earns: None,
+            },
             member,
             allowance,
             None,
@@ -190,8 +211,10 @@ impl Source<'_> {
     fn read_zip(self, stream: impl Read + Seek, allowance: &Cell<u64>) -> Result<Found> {
         let mut archive = zip::ZipArchive::new(stream).context("it is a damaged zip")?;
         let name_of = |index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index));
-        let mut members: Vec<(String, usize)> =
-            (0..archive.len()).filter_map(name_of).filter(|(name, _)| !name.ends_with('/')).collect();
+        let mut members: Vec<(String, usize)> = (0..archive.len())
+            .filter_map(name_of)
+            .filter(|(name, _)| !name.ends_with('/'))
+            .collect();
         members.sort();
         let mut found = Found::default();
         for (member_name, index) in members {
@@ -199,21 +222,24 @@ impl Source<'_> {
             let name = format!("{}/{member_name}", self.name);
             let mut read = || {
                 let inner = archive.by_index(index)?;
-                let modified = inner.last_modified().and_then(|at| {
-                    let date = chrono::NaiveDate::from_ymd_opt(
-                        at.year().into(),
-                        at.month().into(),
-                        at.day().into(),
-                    )?;
-                    let clock = date.and_hms_opt(at.hour().into(), at.minute().into(), at.second().into())?;
-                    Some(
-                        UNIX_EPOCH
-                            + Duration::try_from_secs_f64(start_time(clock, self.options.zone)?).ok()?,
-                    )
-                });
-                let member = Member { length: Some(inner.size()), modified };
-                Source { name: &name, depth: self.depth + 1, ..self }.read_any(
-                    &mut Metered { inner, allowance, earns: None },
+                let modified = inner
+                    .last_modified()
+                    .and_then(|at| instant_of(clock_of(at)?, self.options.zone));
+                let member = Member {
+                    length: Some(inner.size()),
+                    modified,
+                };
+                Source {
+                    name: &name,
+                    depth: self.depth + 1,
+                    ..self
+                }
+                .read_any(
+                    &mut Metered {
+                        inner,
+                        allowance,
+                        earns: None,
+                    },
                     member,
                     allowance,
                     None,
@@ -225,7 +251,10 @@ impl Source<'_> {
     }
 
     fn read_text(self, stream: impl Read, large: Option<(&Path, u64)>) -> Result<Found> {
-        let mut stream = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
+        let mut stream = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(stream);
         let head = text_head(&mut stream)?;
         let stream = head.as_slice().chain(stream);
         let kind = self.kind_of(&head)?;
@@ -242,18 +271,24 @@ impl Source<'_> {
             )?;
             return Ok(Found::default());
         }
-        let counted = |stream| whole(Counted::new(stream, marks, self.budget));
+        let counted = |stream| Counted::new(stream, marks, self.budget);
         match kind {
             Kind::Binary => Ok(Found::default()),
-            Kind::Patterns(patterns) => {
-                patterns::read(stream, self.name, patterns, self.options.size_unit, self.budget)
-            }
-            Kind::Saved => {
-                Ok(Found::of_report(saved::read(&String::from_utf8_lossy(&counted(stream)?), self.name)?))
-            }
-            Kind::Sheet(layout) => {
-                sheet::read(&crate::firebird::text(&counted(stream)?), self.name, &layout, self.options)
-            }
+            Kind::Patterns(patterns) => patterns::read(
+                stream,
+                self.name,
+                patterns,
+                self.options.size_unit,
+                self.budget,
+            ),
+            Kind::Saved => saved::read(counted(stream), self.name, self.options.keep)
+                .map(Found::of_measurements),
+            Kind::Sheet(layout) => sheet::read(
+                &crate::firebird::text(&whole(counted(stream))?),
+                self.name,
+                &layout,
+                self.options,
+            ),
             Kind::Log => {
                 let reader = LogReader::new(self.name, self.thorough, self.budget);
                 match large {
@@ -273,19 +308,31 @@ impl Source<'_> {
         }
         let head = &head[..head.len().min(TEXT_HEAD as usize)];
         let is_json = head.trim_ascii_start().starts_with(b"{");
-        if !is_json && memchr::memmem::find(head, b"gbak:").is_some() && !head.starts_with(b"record") {
+        if !is_json
+            && memchr::memmem::find(head, b"gbak:").is_some()
+            && !head.starts_with(b"record")
+        {
             return Ok(Kind::Log);
         }
         if is_binary(head) {
             return Ok(Kind::Binary);
         }
         // The head may end inside a letter.
-        let text = crate::firebird::text(&head[..memchr::memrchr2(b'\n', b'\r', head).unwrap_or(head.len())]);
-        match sheet::Layout::find(&text, &self.options.columns).filter(|_| !is_json) {
+        let text = crate::firebird::text(
+            &head[..memchr::memrchr2(b'\n', b'\r', head).unwrap_or(head.len())],
+        );
+        let layout = if is_json {
+            None
+        } else {
+            sheet::Layout::find(&text, &self.options.columns)
+        };
+        match layout {
             Some(layout) => Ok(Kind::Sheet(layout)),
             None if self.options.columns.is_empty() => Ok(Kind::Log),
             None => {
-                bail!("no row has the headings given with --column, with a size and a duration or an end")
+                bail!(
+                    "no row has the headings given with --column, with a size and a duration or an end"
+                )
             }
         }
     }
@@ -307,9 +354,20 @@ fn text_head(stream: &mut impl Read) -> io::Result<Vec<u8>> {
         && head.len() < LONGEST_HEAD
         && !saved::has_a_record(&head)
     {
-        if stream.by_ref().take(head.len() as u64).read_to_end(&mut head)? == 0 {
+        if stream
+            .by_ref()
+            .take(head.len() as u64)
+            .read_to_end(&mut head)?
+            == 0
+        {
             break;
         }
     }
     Ok(head)
+}
+
+fn clock_of(at: zip::DateTime) -> Option<chrono::NaiveDateTime> {
+    let date =
+        chrono::NaiveDate::from_ymd_opt(at.year().into(), at.month().into(), at.day().into())?;
+    date.and_hms_opt(at.hour().into(), at.minute().into(), at.second().into())
 }

@@ -1,10 +1,11 @@
 //! Time stamps in lines of text, and the time between two of them.
 
 use super::date::{Date, DateOrder, LEAP_YEAR};
-use crate::model::{Moment, Seconds};
+use crate::model::{Basis, Moment, Seconds, Time};
 use crate::reference::WORDS;
 use chrono::{
-    DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, SubsecRound, TimeDelta, Weekday,
+    DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, SubsecRound, TimeDelta,
+    Weekday,
 };
 use regex::Regex;
 use std::sync::LazyLock;
@@ -49,6 +50,16 @@ pub struct Span {
     pub order: Option<DateOrder>,
 }
 
+impl Span {
+    pub fn time(self, basis: Basis) -> Time {
+        if self.may_be_shorter {
+            Time::AtMost(self.seconds, basis)
+        } else {
+            Time::Exact(self.seconds, basis)
+        }
+    }
+}
+
 impl Stamp {
     pub fn find(text: &str) -> Option<Self> {
         let Some(found) = text.contains(':').then(|| TIME.captures(text)).flatten() else {
@@ -58,18 +69,28 @@ impl Stamp {
         if text[clock.end()..].starts_with(|letter: char| letter.is_ascii_digit()) {
             return None;
         }
-        let number = |group: usize| found.get(group).and_then(|digits| digits.as_str().parse::<u32>().ok());
+        let number = |group: usize| {
+            found
+                .get(group)
+                .and_then(|digits| digits.as_str().parse::<u32>().ok())
+        };
         // "3:00 amanhã" has no AM in it.
-        let half =
-            found.get(6).filter(|_| found.get(7).is_some() || !text[end..].starts_with(char::is_alphabetic));
-        let has_any = |marks: &[String]| !text.is_ascii() && marks.iter().any(|mark| text.contains(mark));
+        let half = found
+            .get(6)
+            .filter(|_| found.get(7).is_some() || !text[end..].starts_with(char::is_alphabetic));
+        let has_any =
+            |marks: &[String]| !text.is_ascii() && marks.iter().any(|mark| text.contains(mark));
         let half = half.map(|half| half.as_str().to_ascii_lowercase());
         let hour = match number(2)? {
-            hour @ ..=12 if half.as_deref() == Some("a") || has_any(&WORDS.calendar.morning) => hour % 12,
+            hour @ ..=12 if half.as_deref() == Some("a") || has_any(&WORDS.calendar.morning) => {
+                hour % 12
+            }
             hour @ ..=12 if half.is_some() || has_any(&WORDS.calendar.afternoon) => hour % 12 + 12,
             hour => hour,
         };
-        let nanos = found.get(5).and_then(|digits| format!("{:0<9}", digits.as_str()).parse().ok());
+        let nanos = found
+            .get(5)
+            .and_then(|digits| format!("{:0<9}", digits.as_str()).parse().ok());
         let zone = found.get(7).map(|zone| zone.as_str());
         let later_year = found.get(8).map(|year| year.as_str());
         Some(Self {
@@ -83,14 +104,17 @@ impl Stamp {
                 .or_else(|| Date::find(&text[clock.end()..], None)),
             has_seconds: found.get(4).is_some(),
             offset: zone.and_then(offset_of),
-            offset_is_exact: zone
-                .is_some_and(|zone| zone.len() == 1 || zone == "UTC" || zone.starts_with(['+', '-'])),
+            offset_is_exact: zone.is_some_and(|zone| {
+                zone.len() == 1 || zone == "UTC" || zone.starts_with(['+', '-'])
+            }),
         })
     }
 
     fn without_colons(text: &str) -> Option<Self> {
-        let words =
-            || text.split([' ', '\t', '[', ']', '=', ':']).filter(|word| word.starts_with(['1', '2']));
+        let words = || {
+            text.split([' ', '\t', '[', ']', '=', ':'])
+                .filter(|word| word.starts_with(['1', '2']))
+        };
         let compact = |word: &str| {
             let forms = COMPACT.iter().filter(|_| (14..=19).contains(&word.len()));
             forms
@@ -99,16 +123,26 @@ impl Stamp {
         };
         // Italian and Finnish Windows write 2.00.00,10.
         let is_dotted = |word: &&str| {
-            NaiveTime::parse_from_str(word.rsplit_once(',').map_or("", |(clock, _)| clock), "%H.%M.%S")
-                .is_ok()
+            NaiveTime::parse_from_str(
+                word.rsplit_once(',').map_or("", |(clock, _)| clock),
+                "%H.%M.%S",
+            )
+            .is_ok()
         };
-        if let Some(dotted) = text.split([' ', '[', ']']).find(is_dotted).filter(|_| !text.contains(':')) {
+        if let Some(dotted) = text
+            .split([' ', '[', ']'])
+            .find(is_dotted)
+            .filter(|_| !text.contains(':'))
+        {
             return Self::find(&text.replacen(dotted, &dotted.replace('.', ":"), 1));
         }
         if let Some(clock) = words().find_map(compact) {
             return Some(Self::at(clock));
         }
-        Some(Self { date: Some(Date::find(text, None)?), ..Self::default() })
+        Some(Self {
+            date: Some(Date::find(text, None)?),
+            ..Self::default()
+        })
     }
 
     fn at(clock: NaiveDateTime) -> Self {
@@ -122,7 +156,10 @@ impl Stamp {
 
     /// What `date +%s` prints. The caller must know that the number is no size.
     pub fn from_unix_time(word: &str) -> Option<Self> {
-        let seconds = word.parse().ok().filter(|seconds| (1_200_000_000..2_200_000_000).contains(seconds))?;
+        let seconds = word
+            .parse()
+            .ok()
+            .filter(|seconds| (1_200_000_000..2_200_000_000).contains(seconds))?;
         Some(Self {
             offset: Some(0),
             offset_is_exact: true,
@@ -131,14 +168,22 @@ impl Stamp {
     }
 
     pub fn date_only(self) -> Self {
-        Self { date: self.date, ..Self::default() }
+        Self {
+            date: self.date,
+            ..Self::default()
+        }
     }
 
     pub fn moment(self, order: Option<DateOrder>) -> Option<Moment> {
         let date = self.date?.settled(order)?;
-        let Some(time) = self.time else { return Some(Moment::Date(date)) };
+        let Some(time) = self.time else {
+            return Some(Moment::Date(date));
+        };
         let clock = date.and_time(time).trunc_subsecs(0);
-        let zone = self.offset.filter(|_| self.offset_is_exact).and_then(FixedOffset::east_opt);
+        let zone = self
+            .offset
+            .filter(|_| self.offset_is_exact)
+            .and_then(FixedOffset::east_opt);
         Some(
             zone.and_then(|zone| clock.and_local_timezone(zone).single())
                 .map_or(Moment::Clock(clock), Moment::Zoned),
@@ -147,8 +192,9 @@ impl Stamp {
 
     pub fn until(self, end: Self) -> Option<Span> {
         let zones = self.offset.zip(end.offset);
-        let on_the_clock =
-            end.time? - self.time? - TimeDelta::seconds(zones.map_or(0, |(from, to)| (to - from).into()));
+        let on_the_clock = end.time?
+            - self.time?
+            - TimeDelta::seconds(zones.map_or(0, |(from, to)| (to - from).into()));
         let span = |time: TimeDelta, order| Span {
             seconds: Seconds(time.as_seconds_f64()),
             may_be_shorter: false,
@@ -156,14 +202,21 @@ impl Stamp {
         };
         let has_year = |date: &Date| !matches!(date, Date::Yearless(_));
         let Some((from, to)) = self.date.zip(end.date) else {
-            let past_midnight =
-                if on_the_clock < TimeDelta::zero() { TimeDelta::days(1) } else { TimeDelta::zero() };
+            let past_midnight = if on_the_clock < TimeDelta::zero() {
+                TimeDelta::days(1)
+            } else {
+                TimeDelta::zero()
+            };
             return Some(span(on_the_clock + past_midnight, None));
         };
         let under = |order| {
             let is_yearless = !has_year(&from) || !has_year(&to);
             let read = |date: Date| {
-                if is_yearless { date.reading(order).with_year(LEAP_YEAR) } else { Some(date.reading(order)) }
+                if is_yearless {
+                    date.reading(order).with_year(LEAP_YEAR)
+                } else {
+                    Some(date.reading(order))
+                }
             };
             let (first, last) = (read(from)?, read(to)?);
             let new_year = is_yearless && (first.month(), last.month()) == (12, 1);
@@ -171,7 +224,9 @@ impl Stamp {
             // A script that reads the date once keeps printing it after midnight.
             let stale_date = days.is_zero() && on_the_clock < TimeDelta::hours(-12);
             let time = on_the_clock + if stale_date { TimeDelta::days(1) } else { days };
-            (TimeDelta::zero()..LONGEST_BACKUP).contains(&time).then_some((time, first))
+            (TimeDelta::zero()..LONGEST_BACKUP)
+                .contains(&time)
+                .then_some((time, first))
         };
         let ((time, first), order) = match (under(DateOrder::Dmy), under(DateOrder::Mdy)) {
             (Some(either), Some(_)) => (either, None),
@@ -183,7 +238,10 @@ impl Stamp {
             .filter(|_| zones.is_none() && has_year(&from) && has_year(&to))
         {
             None => Some(span(time, order)),
-            Some(ClockChange::Forward) => Some(Span { may_be_shorter: true, ..span(time, order) }),
+            Some(ClockChange::Forward) => Some(Span {
+                may_be_shorter: true,
+                ..span(time, order)
+            }),
             Some(ClockChange::Back) => None,
         }
     }
@@ -198,9 +256,13 @@ fn offset_of(zone: &str) -> Option<i32> {
         };
     };
     let (hours, minutes) = digits.split_at(2);
-    let seconds =
-        hours.parse::<i32>().ok()? * 3600 + minutes.trim_start_matches(':').parse().unwrap_or(0) * 60;
-    Some(if zone.starts_with('-') { -seconds } else { seconds })
+    let seconds = hours.parse::<i32>().ok()? * 3600
+        + minutes.trim_start_matches(':').parse().unwrap_or(0) * 60;
+    Some(if zone.starts_with('-') {
+        -seconds
+    } else {
+        seconds
+    })
 }
 
 enum ClockChange {
@@ -251,14 +313,26 @@ mod tests {
             "== 2025-03-18_15-04-05 ==",
         ] {
             let moment = Stamp::find(text).and_then(|stamp| stamp.moment(None));
-            assert_eq!(moment.map(|at| at.to_string()).as_deref(), Some("2025-03-18T15:04:05"), "{text}");
+            assert_eq!(
+                moment.map(|at| at.to_string()).as_deref(),
+                Some("2025-03-18T15:04:05"),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn a_weekday_settles_day_and_month_and_nothing_else_is_guessed() {
-        let date = |text| Stamp::find(text).unwrap().moment(None).map(|at| at.date().to_string());
-        assert_eq!(date("Tue 05/06/2025 4:15:00").as_deref(), Some("2025-05-06"));
+        let date = |text| {
+            Stamp::find(text)
+                .unwrap()
+                .moment(None)
+                .map(|at| at.date().to_string())
+        };
+        assert_eq!(
+            date("Tue 05/06/2025 4:15:00").as_deref(),
+            Some("2025-05-06")
+        );
         assert_eq!(date("05/06/2025 4:15:00"), None);
         assert_eq!(Stamp::find("connecting to 10.0.0.1:3050"), None);
     }
@@ -270,12 +344,24 @@ mod tests {
             ("23:50:00", "0:10:00", 1200.0),
             ("Dec 31 23:50:00", "Jan  1 00:10:00", 1200.0),
             ("03/04/2025 23:50:00", "04/04/2025  0:10:00", 1200.0),
-            ("Sun Oct 26 02:50:00 CEST 2025", "Sun Oct 26 02:10:00 CET 2025", 1200.0),
-            ("2025-03-30T01:50:00+01:00", "2025-03-30T03:10:00+02:00", 1200.0),
+            (
+                "Sun Oct 26 02:50:00 CEST 2025",
+                "Sun Oct 26 02:10:00 CET 2025",
+                1200.0,
+            ),
+            (
+                "2025-03-30T01:50:00+01:00",
+                "2025-03-30T03:10:00+02:00",
+                1200.0,
+            ),
         ] {
             assert_eq!(span(from, to).unwrap().seconds, Seconds(seconds), "{from}");
         }
-        assert!(span("30.03.2025 01:50:00", "30.03.2025 03:10:00").unwrap().may_be_shorter);
+        assert!(
+            span("30.03.2025 01:50:00", "30.03.2025 03:10:00")
+                .unwrap()
+                .may_be_shorter
+        );
         assert_eq!(span("26.10.2025 02:50:00", "26.10.2025 02:10:00"), None);
     }
 }

@@ -5,7 +5,7 @@ use crate::firebird::address::{Address, DEFAULT_PORT, Server};
 use crate::firebird::monitoring::{Credentials, Monitor};
 use crate::firebird::version::Version;
 use crate::firebird::{fdb, install};
-use crate::model::{Code, DatabaseFacts, Note, Route};
+use crate::model::{DatabaseFacts, Route};
 use crate::os;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -26,8 +26,14 @@ pub fn local_file(path: &str, folder: Option<&Path>) -> Option<PathBuf> {
     let as_given = Some(PathBuf::from(path)).filter(|path| path.is_absolute());
     // A server in a container has paths of its own. One that we may not look at can still be ours.
     let as_given = as_given.filter(|path| path.try_exists().unwrap_or(true));
-    let relative = || folder.map(|folder| folder.join(path)).filter(|path| path.exists());
-    as_given.or_else(|| install::resolve_alias(path)).or_else(relative)
+    let relative = || {
+        folder
+            .map(|folder| folder.join(path))
+            .filter(|path| path.exists())
+    };
+    as_given
+        .or_else(|| install::resolve_alias(path))
+        .or_else(relative)
 }
 
 /// A path or an alias as the engine must be given it: a file by its full path.
@@ -37,7 +43,9 @@ fn plain_name(database: &str) -> Result<String> {
         return Ok(database.to_owned());
     }
     let whole = std::path::absolute(path)?;
-    let name = whole.to_str().context("the database's path is not valid Unicode")?;
+    let name = whole
+        .to_str()
+        .context("the database's path is not valid Unicode")?;
     ensure!(
         cfg!(windows) || !name.contains(':'),
         "Firebird takes a colon in {name} for the end of a host's name; give an alias or a link"
@@ -51,7 +59,11 @@ fn spellings(sighting: &Sighting, path: &str) -> String {
     if ports.is_empty() {
         ports.push("PORT".to_owned());
     }
-    ports.iter().map(|port| format!("localhost/{port}:{path}")).collect::<Vec<_>>().join(" or ")
+    ports
+        .iter()
+        .map(|port| format!("localhost/{port}:{path}"))
+        .collect::<Vec<_>>()
+        .join(" or ")
 }
 
 fn refusal(doubt: Doubt, sighting: &Sighting, path: &str) -> anyhow::Error {
@@ -65,7 +77,10 @@ fn refusal(doubt: Doubt, sighting: &Sighting, path: &str) -> anyhow::Error {
 impl Connection {
     pub fn resolve(database: &str, embedded: bool, service: bool) -> Result<Self> {
         let mut address = if Path::new(database).is_file() {
-            Address { server: None, path: database.to_owned() }
+            Address {
+                server: None,
+                path: database.to_owned(),
+            }
         } else {
             Address::parse(database)
         };
@@ -76,13 +91,29 @@ impl Connection {
             !address.path.is_empty() && !address.path.starts_with('-'),
             "`{database}` names no database; give a path, an alias or host:path"
         );
-        let name = if address.server.is_none() { address.path.clone() } else { database.to_owned() };
-        let is_remote = |server: &Server| !server.is_this_machine(os::host_name().as_deref());
-        let file =
-            local_file(&address.path, None).filter(|_| !address.server.as_ref().is_some_and(is_remote));
+        let name = if address.server.is_none() {
+            address.path.clone()
+        } else {
+            database.to_owned()
+        };
+        let is_remote = address
+            .server
+            .as_ref()
+            .is_some_and(|server| !server.is_this_machine(os::host_name().as_deref()));
+        let file = if is_remote {
+            None
+        } else {
+            local_file(&address.path, None)
+        };
         // Opening a pipe would block gbak, or a server, for ever. A raw device can hold a database.
-        let is_no_database = |file: &Path| file.metadata().is_ok_and(|file| !os::can_hold_a_database(&file));
-        ensure!(!file.as_deref().is_some_and(is_no_database), "{name} is not a database's file");
+        let is_no_database = |file: &Path| {
+            file.metadata()
+                .is_ok_and(|file| !os::can_hold_a_database(&file))
+        };
+        ensure!(
+            !file.as_deref().is_some_and(is_no_database),
+            "{name} is not a database's file"
+        );
 
         let mut may_have_a_server = false;
         if address.server.is_none() {
@@ -99,60 +130,77 @@ impl Connection {
             }
         }
         // Otherwise each version's gbak would take its own server's port.
-        if let Some(server) = address.server.as_mut().filter(|server| server.port.is_none())
+        if let Some(server) = address
+            .server
+            .as_mut()
+            .filter(|server| server.port.is_none())
             && install::implied_port().is_none()
         {
             server.port = Some(DEFAULT_PORT.to_string());
         }
-        let route =
-            match address.server.as_ref().map(|server| server.is_this_machine(os::host_name().as_deref())) {
-                Some(_) if embedded => bail!("--embedded takes a plain path, with no host before it"),
-                None if service => bail!(
-                    "--service needs a server, and none is running here; give the database as host:path"
-                ),
-                None => Route::Embedded,
-                Some(true) if service => Route::LocalService,
-                Some(true) => Route::LocalServer,
-                Some(false) if service => Route::RemoteService,
-                Some(false) => Route::RemoteServer,
-            };
-        Ok(Self { name, route, credentials: Credentials::default(), address, may_have_a_server })
+        let route = match (&address.server, is_remote, service) {
+            (Some(_), ..) if embedded => {
+                bail!("--embedded takes a plain path, with no host before it")
+            }
+            (None, _, true) => bail!(
+                "--service needs a server, and none is running here; give the database as host:path"
+            ),
+            (None, _, false) => Route::Embedded,
+            (Some(_), false, true) => Route::LocalService,
+            (Some(_), false, false) => Route::LocalServer,
+            (Some(_), true, true) => Route::RemoteService,
+            (Some(_), true, false) => Route::RemoteServer,
+        };
+        Ok(Self {
+            name,
+            route,
+            credentials: Credentials::default(),
+            address,
+            may_have_a_server,
+        })
     }
 
     pub fn port(&self) -> Option<u16> {
         let server = self.address.server.as_ref()?;
-        Some(server.port_number().or_else(install::implied_port).unwrap_or(DEFAULT_PORT))
+        Some(
+            server
+                .port_number()
+                .or_else(install::implied_port)
+                .unwrap_or(DEFAULT_PORT),
+        )
     }
 
     pub fn monitor(&self) -> Option<Monitor> {
         let (server, database) = (self.address.server.clone()?, self.address.path.clone());
         os::use_builtin_name_lookup();
-        Some(Monitor { server, port: self.port()?, database, credentials: self.credentials.clone() })
+        Some(Monitor {
+            server,
+            port: self.port()?,
+            database,
+            credentials: self.credentials.clone(),
+        })
     }
 
     /// The database's file, if it is on this machine.
     pub fn file(&self, facts: Option<&DatabaseFacts>) -> Option<PathBuf> {
-        let path = facts.and_then(|facts| facts.path.as_deref()).unwrap_or(&self.address.path);
-        local_file(path, None).filter(|_| !self.route.is_remote())
+        let path = facts
+            .and_then(|facts| facts.path.as_deref())
+            .unwrap_or(&self.address.path);
+        if self.route.is_remote() {
+            None
+        } else {
+            local_file(path, None)
+        }
     }
 
-    /// From the server, or else from the file; the note says why the server gave none.
-    pub fn facts(&self) -> (Option<DatabaseFacts>, Option<Note>) {
-        let from_file = || fdb::facts(&self.file(None)?);
-        match self.monitor().map(|monitor| monitor.facts()) {
-            Some(Ok(facts)) => (Some(facts), None),
-            Some(Err(error)) => {
-                let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-                (
-                    from_file(),
-                    Some(
-                        Note::new(Code::NoFacts, "The server did not give the database's facts.")
-                            .with_detail(reason),
-                    ),
-                )
-            }
-            None => (from_file(), None),
-        }
+    /// From the server, or else from the file; then with the reason why the server gave none.
+    pub fn facts(&self) -> (Option<DatabaseFacts>, Option<String>) {
+        let refusal = match self.monitor().map(|monitor| monitor.facts()) {
+            Some(Ok(facts)) => return (Some(facts), None),
+            Some(Err(error)) => error.to_string().lines().next().map(str::to_owned),
+            None => None,
+        };
+        (self.file(None).and_then(|file| fdb::facts(&file)), refusal)
     }
 
     /// Two engines that share a file, each with a lock folder of its own, lose each other's commits.
@@ -174,11 +222,17 @@ impl Connection {
     /// Names the database, and passes the credentials where `ps` does not show them.
     pub fn add_to(&self, command: &mut Command) {
         command.env("ISC_USER", &self.credentials.user);
-        command.envs(self.credentials.password.iter().map(|password| ("ISC_PASSWORD", password)));
+        command.envs(
+            self.credentials
+                .password
+                .iter()
+                .map(|password| ("ISC_PASSWORD", password)),
+        );
         match &self.address.server {
-            Some(server) if self.route.is_service() => {
-                command.arg("-se").arg(server.prefix("service_mgr")).arg(&self.address.path)
-            }
+            Some(server) if self.route.is_service() => command
+                .arg("-se")
+                .arg(server.prefix("service_mgr"))
+                .arg(&self.address.path),
             Some(_) if self.name.contains("://") && Address::parse(&self.name) == self.address => {
                 command.arg(&self.name)
             }

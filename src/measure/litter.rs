@@ -23,10 +23,19 @@ pub struct Litter {
 
 impl Litter {
     pub fn in_folder(folder: &Path) -> io::Result<Self> {
-        let path = std::path::absolute(folder)?.join(format!("{PREFIX}{:032x}", fastrand::u128(..)));
+        let path =
+            std::path::absolute(folder)?.join(format!("{PREFIX}{:032x}", fastrand::u128(..)));
         let mut command = Helper::Sweeper.command()?;
-        command.arg(&path).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Self { sweeper: os::spawn_detached(&mut command)?, path, is_kept: false })
+        command
+            .arg(&path)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Ok(Self {
+            sweeper: os::spawn_detached(&mut command)?,
+            path,
+            is_kept: false,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -65,7 +74,10 @@ fn remove(path: &Path) {
 
 /// Waits until our parent is gone, which closes standard input, and removes its litter.
 pub fn sweep(path: &Path) {
-    if !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX)) {
+    if !path
+        .file_name()
+        .is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
+    {
         return;
     }
     io::stdin().read_to_end(&mut Vec::new()).ok();
@@ -85,10 +97,16 @@ pub struct ChildFile {
 impl ChildFile {
     pub fn in_folder(folder: &Path) -> io::Result<Self> {
         if let Some((file, path)) = os::nameless_file_in(folder) {
-            return Ok(Self { path, _keeper: Ok(file) });
+            return Ok(Self {
+                path,
+                _keeper: Ok(file),
+            });
         }
         let litter = Litter::in_folder(folder)?;
         os::create_private(litter.path())?;
-        Ok(Self { path: litter.path().to_owned(), _keeper: Err(litter) })
+        Ok(Self {
+            path: litter.path().to_owned(),
+            _keeper: Err(litter),
+        })
     }
 }

@@ -1,30 +1,21 @@
 //! Records from the live machine: run, watch and probe.
 
-mod attempt;
-pub mod choice;
+pub mod backup;
+mod block;
 pub mod conditions;
 pub mod connection;
-mod destination;
-mod fifo;
 pub mod foreign;
-pub mod helper;
-pub mod job;
+mod helper;
 pub mod litter;
-mod minder;
 mod owner;
 pub mod probe;
-mod relay;
 mod room;
-mod sampler;
+mod sample;
 mod supervise;
-mod tally;
-pub mod target;
 mod tool;
-pub mod watch;
-pub mod wrap;
-mod writer;
 
-use crate::model::{Bytes, Seconds};
+use helper::Helper;
+use std::ffi::OsString;
 
 /// Told what is going on, several times a second.
 pub type Progress<'a> = &'a (dyn Fn(String) + Sync);
@@ -35,12 +26,19 @@ pub type Progress<'a> = &'a (dyn Fn(String) + Sync);
 pub struct Interrupted;
 
 fn check_interrupt() -> anyhow::Result<()> {
-    if crate::os::interrupted() { Err(Interrupted.into()) } else { Ok(()) }
+    if crate::os::interrupted() {
+        Err(Interrupted.into())
+    } else {
+        Ok(())
+    }
 }
 
 /// A command line's words, for reading rather than for running.
-pub fn as_text(words: &[std::ffi::OsString]) -> Vec<String> {
-    words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+pub fn as_text(words: &[OsString]) -> Vec<String> {
+    words
+        .iter()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect()
 }
 
 /// Sleeps, but not through Ctrl-C.
@@ -53,22 +51,17 @@ pub fn pause(time: std::time::Duration) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Such as "1.2 GB, 35.1 MB/s, ORDERS, about 4 min left".
-fn describe_progress(
-    bytes: Option<Bytes>,
-    elapsed: Seconds,
-    table: Option<&str>,
-    done: Option<f64>,
-) -> String {
-    let speed = bytes.and_then(|bytes| bytes.per(elapsed));
-    let left =
-        done.filter(|done| (0.01..1.0).contains(done)).map(|done| Seconds(elapsed.0 * (1.0 / done - 1.0)));
-    let parts = [
-        Some(elapsed.to_string()),
-        bytes.map(|bytes| bytes.to_string()),
-        speed.map(|speed| speed.to_string()),
-        table.map(str::to_owned),
-        left.map(|left| format!("about {left} left")),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+/// Does a helper's work if this process was started as one, and returns its exit code.
+pub fn serve_as_helper(words: &[OsString]) -> Option<i32> {
+    let [_program, word, arguments @ ..] = words else {
+        return None;
+    };
+    let helper: Helper = word.to_str()?.parse().ok()?;
+    crate::os::outlast_interrupts();
+    match helper {
+        Helper::Sweeper => litter::sweep(arguments.first()?.as_ref()),
+        Helper::Minder => return Some(backup::own::mind_service(arguments)),
+        Helper::Courier => backup::wrap::pass_errors_on(),
+    }
+    Some(0)
 }

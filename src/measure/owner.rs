@@ -62,7 +62,9 @@ impl Sighting {
             has_server_on_demand: install::has_server_on_demand(),
             configured_ports: &install::configured_ports() & &listening,
             holders: file.and_then(os::lock_holders).unwrap_or_default(),
-            is_networked: file.and_then(os::volume_of).is_some_and(|volume| volume.is_networked()),
+            is_networked: file
+                .and_then(os::volume_of)
+                .is_some_and(|volume| volume.is_networked()),
         }
     }
 
@@ -73,13 +75,20 @@ impl Sighting {
     /// The ports to suggest to a user who must name one.
     pub fn likely_ports(&self) -> BTreeSet<u16> {
         let known = self.servers.iter().filter(|server| server.ports.len() == 1);
-        known.flat_map(|server| &server.ports).chain(&self.configured_ports).copied().collect()
+        known
+            .flat_map(|server| &server.ports)
+            .chain(&self.configured_ports)
+            .copied()
+            .collect()
     }
 
     pub fn owner(&self) -> Owner {
         if self.file_is_in_use() {
-            let has_them_all =
-                |server: &&Server| self.holders.iter().all(|holder| server.processes.contains(holder));
+            let has_them_all = |server: &&Server| {
+                self.holders
+                    .iter()
+                    .all(|holder| server.processes.contains(holder))
+            };
             match self.servers.iter().find(has_them_all) {
                 Some(server) => {
                     if let Some(port) = only(&server.ports) {
@@ -107,7 +116,9 @@ impl Sighting {
     /// With one server on the machine, no other server's users can be locked out.
     fn sole_server(&self, ports: &BTreeSet<u16>) -> Owner {
         // A listener that is not this server's belongs to one that inetd starts on demand.
-        if self.configured_ports.len() > 1 || !(ports.is_empty() || self.configured_ports.is_subset(ports)) {
+        if self.configured_ports.len() > 1
+            || !(ports.is_empty() || self.configured_ports.is_subset(ports))
+        {
             return Owner::CannotTell(Doubt::SeveralServers);
         }
         match only(ports).or(only(&self.configured_ports)) {
@@ -118,11 +129,19 @@ impl Sighting {
 }
 
 fn only(ports: &BTreeSet<u16>) -> Option<u16> {
-    if ports.len() == 1 { ports.first().copied() } else { None }
+    if ports.len() == 1 {
+        ports.first().copied()
+    } else {
+        None
+    }
 }
 
 fn listening_ports(sockets: Vec<os::Socket>) -> BTreeSet<u16> {
-    sockets.into_iter().filter(|socket| socket.listening).map(|socket| socket.local_port).collect()
+    sockets
+        .into_iter()
+        .filter(|socket| socket.listening)
+        .map(|socket| socket.local_port)
+        .collect()
 }
 
 /// Groups processes by the server that they belong to.
@@ -131,7 +150,8 @@ fn servers_among(processes: &[Process]) -> Vec<Server> {
     let mut servers = std::collections::BTreeMap::<u32, Server>::new();
     for process in processes {
         // Classic's processes are the children of its listener, or of inetd.
-        let is_child = is_server(process.parent) || (cfg!(unix) && process.name == "fb_inet_server");
+        let is_child =
+            is_server(process.parent) || (cfg!(unix) && process.name == "fb_inet_server");
         let listener = if is_child { process.parent } else { process.id };
         let server = servers.entry(listener).or_default();
         server.processes.push(process.id);
@@ -147,7 +167,10 @@ mod tests {
     use super::*;
 
     fn server(process: u32, ports: &[u16]) -> Server {
-        Server { processes: vec![process], ports: ports.iter().copied().collect() }
+        Server {
+            processes: vec![process],
+            ports: ports.iter().copied().collect(),
+        }
     }
 
     fn owner(servers: &[Server], configured: &[u16], holders: &[u32]) -> Owner {
@@ -166,7 +189,10 @@ mod tests {
         let two = [server(1, &[3050]), server(2, &[3071])];
         assert_eq!(owner(&two, &[3050], &[2]), Owner::Server { port: 3071 });
         assert_eq!(owner(&two[1..], &[], &[]), Owner::Server { port: 3071 });
-        assert_eq!(owner(&[server(1, &[])], &[3050], &[1]), Owner::Server { port: 3050 });
+        assert_eq!(
+            owner(&[server(1, &[])], &[3050], &[1]),
+            Owner::Server { port: 3050 }
+        );
         assert_eq!(owner(&[], &[3050], &[]), Owner::Server { port: 3050 });
         assert_eq!(owner(&[], &[], &[]), Owner::Nobody);
     }
@@ -175,22 +201,42 @@ mod tests {
     fn anything_else_is_a_doubt() {
         let one_account = [server(1, &[3050, 3071]), server(2, &[3050, 3071])];
         for (owner, doubt) in [
-            (owner(&[server(1, &[3050]), server(2, &[3071])], &[3050], &[]), Doubt::SeveralServers),
+            (
+                owner(&[server(1, &[3050]), server(2, &[3071])], &[3050], &[]),
+                Doubt::SeveralServers,
+            ),
             (owner(&one_account, &[3050], &[2]), Doubt::SeveralServers),
-            (owner(&[server(2, &[3071])], &[3050], &[]), Doubt::SeveralServers),
+            (
+                owner(&[server(2, &[3071])], &[3050], &[]),
+                Doubt::SeveralServers,
+            ),
             (owner(&[server(1, &[])], &[], &[]), Doubt::UnknownPort),
-            (owner(&[server(1, &[3050])], &[3050], &[9]), Doubt::HeldByStranger),
+            (
+                owner(&[server(1, &[3050])], &[3050], &[9]),
+                Doubt::HeldByStranger,
+            ),
             (Sighting::default().owner(), Doubt::HiddenProcesses),
         ] {
             assert_eq!(owner, Owner::CannotTell(doubt));
         }
-        let open = Sighting { sees_every_process: true, ..Sighting::default() };
+        let open = Sighting {
+            sees_every_process: true,
+            ..Sighting::default()
+        };
         assert_eq!(
-            Sighting { is_networked: true, ..open.clone() }.owner(),
+            Sighting {
+                is_networked: true,
+                ..open.clone()
+            }
+            .owner(),
             Owner::CannotTell(Doubt::NetworkVolume)
         );
         assert_eq!(
-            Sighting { has_server_on_demand: true, ..open }.owner(),
+            Sighting {
+                has_server_on_demand: true,
+                ..open
+            }
+            .owner(),
             Owner::CannotTell(Doubt::UnknownPort)
         );
     }

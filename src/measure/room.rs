@@ -8,11 +8,15 @@ use std::path::Path;
 /// The free space that we may use: a twentieth of the volume, up to 1 GB, is left for others.
 pub fn usable(folder: &Path) -> Option<Bytes> {
     let space = os::space_of(folder)?;
-    Some(Bytes(space.free.0.saturating_sub((space.total.0 / 20).min(GB))))
+    Some(Bytes(
+        space.free.0.saturating_sub((space.total.0 / 20).min(GB)),
+    ))
 }
 
 pub fn require(folder: &Path, needed: Bytes) -> Result<()> {
-    let Some(usable) = usable(folder) else { return Ok(()) };
+    let Some(usable) = usable(folder) else {
+        return Ok(());
+    };
     ensure!(
         usable >= needed && usable > Bytes(0),
         "not enough free space in {}: about {needed} is needed and {usable} can be spared. \

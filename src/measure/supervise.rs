@@ -27,7 +27,12 @@ impl Supervised {
             os::wait_for_exit(id);
             sender.send(Instant::now())
         });
-        Self { child, exit, ended: None, is_a_minder: false }
+        Self {
+            child,
+            exit,
+            ended: None,
+            is_a_minder: false,
+        }
     }
 
     /// A minder is never killed: it may have to cancel its backup after we are gone.
@@ -96,13 +101,20 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn listen(&mut self, stream: impl Read + Send + 'static) {
-        let (heard, began) = (self.heard.clone(), Instant::now());
+    pub fn listen(&mut self, stream: Option<impl Read + Send + 'static>) {
+        let Some(stream) = stream else { return };
+        let heard = self.heard.clone();
+        let began = Instant::now();
         self.readers.push(std::thread::spawn(move || {
             let (mut stream, mut raw) = (BufReader::new(stream), Vec::new());
-            while stream.read_until(b'\n', &mut raw).is_ok_and(|length| length > 0) {
+            while stream
+                .read_until(b'\n', &mut raw)
+                .is_ok_and(|length| length > 0)
+            {
                 let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
-                heard.transcript.push_text(&crate::firebird::text(&raw), Some(began.elapsed().into()));
+                heard
+                    .transcript
+                    .push_text(&crate::firebird::text(&raw), Some(began.elapsed().into()));
                 if heard.raw.len() < LONGEST_RAW_OUTPUT {
                     heard.raw.extend_from_slice(&raw);
                 }
@@ -116,7 +128,9 @@ impl Listener {
     }
 
     pub fn finish(mut self) -> Heard {
-        self.readers.drain(..).for_each(|reader| drop(reader.join()));
+        for reader in self.readers.drain(..) {
+            reader.join().ok();
+        }
         std::mem::take(&mut self.so_far())
     }
 }

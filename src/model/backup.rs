@@ -1,118 +1,139 @@
-//! One backup: what was measured, and the rating that follows from it.
+//! One backup, as it was seen.
 
-use super::{Bytes, Code, Evidence, Moment, Note, Seconds, Share, Speed, file_name, named_enum};
+use super::{
+    Basis, Bytes, Evidence, Figures, Moment, Named, Origin, Outcome, Seconds, Speed, Status,
+    file_name,
+};
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
-named_enum! {
-    #[derive(Default)]
-    Tool {
-        #[default]
-        Gbak = "gbak",
-        Nbackup = "nbackup",
-    }
+/// What few backups have is boxed, since a history holds millions.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Backup {
+    pub origin: Origin,
+    pub tool: Tool,
+    pub database: Option<String>,
+    pub file: Option<String>,
+    pub started: Option<Moment>,
+    pub outcome: Outcome,
+    pub mode: Mode,
+    pub remarks: Vec<Remark>,
+    pub details: Option<Box<Details>>,
+    pub live: Option<Box<Live>>,
 }
 
-named_enum! {
-    #[derive(Default)]
-    Status {
-        Ok = "ok",
-        /// Nothing shows success or failure.
-        #[default]
-        Unconfirmed = "unconfirmed",
-        Failed = "failed",
-        Incomplete = "incomplete",
-    }
+/// What gbak's command line, its output and the database tell besides size and time.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Details {
+    pub switches: Vec<String>,
+    /// Database pages that the engine read, by gbak's own count.
+    pub pages_read: Option<u64>,
+    /// The slowest first.
+    pub tables: Vec<TableTime>,
+    pub facts: Option<DatabaseFacts>,
 }
 
-named_enum! {
-    /// Where the time came from, most trusted first.
-    Basis {
-        Measured = "measured",
-        Sampled = "sampled",
-        Statistics = "statistics",
-        Stamps = "stamps",
-        FileTimes = "file_times",
-        Stated = "stated",
-    }
+/// What is known only of a backup that was measured while it ran.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Live {
+    pub host: Option<String>,
+    /// Ties a backup to the probes and conditions taken with it.
+    pub session: Option<String>,
+    pub trial: Option<Trial>,
+    pub route: Option<Route>,
+    pub evidence: Option<Evidence>,
 }
 
-named_enum! {
-    Band {
-        VerySlow = "very_slow",
-        Slow = "slow",
-        Medium = "medium",
-        VeryFast = "very_fast",
-    }
+/// Something that happened to a backup or its record, and that no figure depends on.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Remark {
+    /// Day and month could not be told apart, so there is no date.
+    AmbiguousDate,
+    AlsoRecorded(Option<Origin>),
+    /// It came through a pipe, and we wrote it.
+    Relayed,
+    /// The server would have overwritten any file of the name given.
+    Renamed,
+    /// The name given was taken while the backup ran.
+    Displaced,
+    /// The server did not answer our questions, for this reason.
+    NoFacts(Option<String>),
 }
 
-named_enum! {
-    #[derive(Default)]
-    Limit {
-        DatabaseDisk = "database_disk",
-        BackupDisk = "backup_disk",
-        Disk = "disk",
-        Cpu = "cpu",
-        Connection = "connection",
-        GarbageCollection = "garbage_collection",
-        #[default]
-        Unknown = "unknown",
-    }
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[derive(Default)]
+pub enum Tool {
+    #[default]
+    Gbak,
+    Nbackup,
 }
+impl Named for Tool {}
 
-named_enum! {
-    /// The answer to "is the disk slow?".
-    #[derive(Default)]
-    DiskVerdict {
-        Slow = "slow",
-        Suspect = "suspect",
-        #[default]
-        Unproven = "unproven",
-        LikelyOk = "likely_ok",
-        Ok = "ok",
-    }
+/// How gbak reached the database.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Route {
+    Embedded,
+    LocalServer,
+    LocalService,
+    RemoteServer,
+    RemoteService,
 }
+impl Named for Route {}
 
-named_enum! {
-    /// How gbak reached the database.
-    Route {
-        Embedded = "embedded",
-        LocalServer = "local_server",
-        LocalService = "local_service",
-        RemoteServer = "remote_server",
-        RemoteService = "remote_service",
-    }
+/// A backup's part in a series of runs.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Trial {
+    WarmUp,
+    Repeat,
+    Alone,
+    Stream,
 }
-
-named_enum! {
-    /// Where the database's pages came from.
-    Cache {
-        Cold = "cold",
-        Partly = "partly",
-        Warm = "warm",
-    }
-}
-
-named_enum! {
-    /// A backup's part in a series of runs.
-    Trial {
-        WarmUp = "warm_up",
-        Repeat = "repeat",
-        Alone = "alone",
-        Stream = "stream",
-    }
-}
-
-impl Status {
-    pub fn finished(self) -> bool {
-        matches!(self, Self::Ok | Self::Unconfirmed)
-    }
-}
-
-impl Limit {
-    pub fn is_disk(self) -> bool {
-        matches!(self, Self::DatabaseDisk | Self::BackupDisk | Self::Disk)
-    }
-}
+impl Named for Trial {}
 
 impl Route {
     pub fn is_remote(self) -> bool {
@@ -173,66 +194,85 @@ pub struct DatabaseFacts {
     pub other_attachments: Option<u32>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Backup {
-    pub source: String,
-    pub tool: Tool,
-    pub status: Status,
-    pub basis: Option<Basis>,
-    pub database: Option<String>,
-    pub started: Option<Moment>,
-    pub bytes: Option<Bytes>,
-    pub seconds: Option<Seconds>,
-    /// The time between stamps that also enclose other work.
-    pub at_most_seconds: Option<Seconds>,
+impl Details {
+    /// None if it holds nothing.
+    pub fn boxed(self) -> Option<Box<Self>> {
+        (self != Self::default()).then(|| Box::new(self))
+    }
 
-    // Verdicts: never read back, always worked out again.
-    #[serde(skip_deserializing)]
-    pub mb_per_s: Option<Speed>,
-    #[serde(skip_deserializing)]
-    pub at_least_mb_per_s: Option<Speed>,
-    #[serde(skip_deserializing)]
-    pub band: Option<Band>,
-    #[serde(skip_deserializing)]
-    pub limited_by: Limit,
-    #[serde(skip_deserializing)]
-    pub disk: DiskVerdict,
-    #[serde(skip_deserializing)]
-    pub cache: Option<Cache>,
-    #[serde(skip_deserializing)]
-    pub share_of_reference: Option<Share>,
-    #[serde(skip_deserializing)]
-    pub nearest_case: Option<&'static str>,
-    /// For a sampled backup, the estimated time of a full one.
-    #[serde(skip_deserializing)]
-    pub projected_seconds: Option<Seconds>,
+    /// What two sources know together.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            switches: if self.switches.is_empty() {
+                other.switches
+            } else {
+                self.switches
+            },
+            pages_read: self.pages_read.or(other.pages_read),
+            tables: if self.tables.is_empty() {
+                other.tables
+            } else {
+                self.tables
+            },
+            facts: self.facts.or(other.facts),
+        }
+    }
+}
 
-    pub notes: Vec<Note>,
-    pub error: Option<String>,
-    pub file: Option<String>,
-    pub host: Option<String>,
-    /// Ties a backup to the probes and conditions taken with it.
-    pub session: Option<String>,
-    pub trial: Option<Trial>,
-    pub route: Option<Route>,
-    pub switches: Vec<String>,
-    pub mode: Mode,
-    /// Database pages that the engine read, by gbak's own count.
-    pub pages_read: Option<u64>,
-    /// The slowest first.
-    pub tables: Vec<TableTime>,
-    pub facts: Option<Box<DatabaseFacts>>,
-    pub evidence: Option<Box<Evidence>>,
+impl Live {
+    /// None if it holds nothing.
+    pub fn boxed(self) -> Option<Box<Self>> {
+        (self != Self::default()).then(|| Box::new(self))
+    }
 }
 
 impl Backup {
-    pub fn has_note(&self, code: Code) -> bool {
-        self.notes.iter().any(|note| note.code == code)
+    /// A gbak backup of which nothing else is known.
+    pub fn new(origin: Origin, outcome: Outcome) -> Self {
+        Self {
+            origin,
+            tool: Tool::Gbak,
+            database: None,
+            file: None,
+            started: None,
+            outcome,
+            mode: Mode::default(),
+            remarks: Vec::new(),
+            details: None,
+            live: None,
+        }
     }
 
-    pub fn note(&mut self, code: Code, message: impl Into<std::borrow::Cow<'static, str>>) {
-        self.notes.push(Note::new(code, message));
+    pub fn status(&self) -> Status {
+        self.outcome.status()
+    }
+
+    pub fn finished(&self) -> bool {
+        self.status().finished()
+    }
+
+    pub fn figures(&self) -> Figures {
+        self.outcome.figures()
+    }
+
+    pub fn size(&self) -> Option<Bytes> {
+        self.figures().size
+    }
+
+    pub fn seconds(&self) -> Option<Seconds> {
+        self.figures().time.exact()
+    }
+
+    pub fn basis(&self) -> Option<Basis> {
+        self.figures().time.basis()
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.basis() == Some(Basis::Sampled)
+    }
+
+    pub fn speed(&self) -> Option<Speed> {
+        self.outcome.speed()
     }
 
     /// The database's name without host or folder.
@@ -240,7 +280,45 @@ impl Backup {
         self.database.as_deref().map(file_name)
     }
 
+    pub fn switches(&self) -> &[String] {
+        self.details
+            .as_ref()
+            .map_or(&[], |details| &details.switches)
+    }
+
+    pub fn pages_read(&self) -> Option<u64> {
+        self.details.as_ref()?.pages_read
+    }
+
+    pub fn tables(&self) -> &[TableTime] {
+        self.details.as_ref().map_or(&[], |details| &details.tables)
+    }
+
+    pub fn facts(&self) -> Option<&DatabaseFacts> {
+        self.details.as_ref()?.facts.as_ref()
+    }
+
     pub fn database_bytes(&self) -> Option<Bytes> {
-        self.facts.as_ref()?.bytes
+        self.facts()?.bytes
+    }
+
+    pub fn host(&self) -> Option<&str> {
+        self.live.as_ref()?.host.as_deref()
+    }
+
+    pub fn session(&self) -> Option<&str> {
+        self.live.as_ref()?.session.as_deref()
+    }
+
+    pub fn trial(&self) -> Option<Trial> {
+        self.live.as_ref()?.trial
+    }
+
+    pub fn route(&self) -> Option<Route> {
+        self.live.as_ref()?.route
+    }
+
+    pub fn evidence(&self) -> Option<&Evidence> {
+        self.live.as_ref()?.evidence.as_ref()
     }
 }

@@ -1,7 +1,9 @@
 //! What the system showed while a backup ran.
 
-use super::{Bytes, Seconds, Share, Speed};
+use super::{Bytes, Named, Quantity, Seconds, Share, Speed};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use strum::{IntoStaticStr, VariantArray};
 
 /// Where a backup's time went. The shares add up to 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -23,22 +25,63 @@ pub struct TimeShares {
     pub unexplained: Share,
 }
 
+/// The fields of `TimeShares`.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Activity {
+    Running,
+    CpuWait,
+    ReadWait,
+    WriteWait,
+    DatabaseWriteWait,
+    DiskWait,
+    Mixed,
+    Unexplained,
+}
+impl Named for Activity {}
+
 impl TimeShares {
-    pub fn labelled(&self) -> [(&'static str, Share); 8] {
-        [
-            ("running", self.running),
-            ("waiting for a processor", self.cpu_wait),
-            ("waiting on reads", self.read_wait),
-            ("waiting on writes", self.write_wait),
-            ("writing to the database", self.database_write_wait),
-            ("waiting on either disk", self.disk_wait),
-            ("mixed with other users' work", self.mixed),
-            ("waiting on something unseen", self.unexplained),
-        ]
+    /// The activities that took `least` of the time or more, the largest first.
+    pub fn at_least(&self, least: Share) -> Vec<(Activity, Share)> {
+        let mut shares = vec![
+            (Activity::Running, self.running),
+            (Activity::CpuWait, self.cpu_wait),
+            (Activity::ReadWait, self.read_wait),
+            (Activity::WriteWait, self.write_wait),
+            (Activity::DatabaseWriteWait, self.database_write_wait),
+            (Activity::DiskWait, self.disk_wait),
+            (Activity::Mixed, self.mixed),
+            (Activity::Unexplained, self.unexplained),
+        ];
+        shares.retain(|(_, share)| *share >= least);
+        shares.sort_by(|(_, a), (_, b)| b.order(a));
+        shares
+    }
+
+    pub fn on_database_disk(&self) -> Share {
+        self.read_wait + self.database_write_wait
+    }
+
+    pub fn on_any_disk(&self) -> Share {
+        self.on_database_disk() + self.write_wait + self.disk_wait
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Volume {
     pub mount: String,
@@ -52,20 +95,21 @@ pub struct Volume {
 
 impl Volume {
     pub fn is_memory(&self) -> bool {
+        let device = self.device.as_deref().unwrap_or_default();
         matches!(self.filesystem.as_str(), "tmpfs" | "ramfs" | "devtmpfs")
-            || self
-                .device
-                .as_ref()
-                .is_some_and(|device| device.starts_with("zram") || device.starts_with("ram"))
+            || device.starts_with("zram")
+            || device.starts_with("ram")
     }
 
     /// Whether another machine can have its files open.
     pub fn is_networked(&self) -> bool {
         const FAMILIES: [&str; 12] = [
-            "nfs", "cifs", "smb", "network", "ceph", "fuse.", "9p", "virtiofs", "vboxsf", "ocfs2", "gfs2",
-            "lustre",
+            "nfs", "cifs", "smb", "network", "ceph", "fuse.", "9p", "virtiofs", "vboxsf", "ocfs2",
+            "gfs2", "lustre",
         ];
-        FAMILIES.iter().any(|family| self.filesystem.starts_with(family))
+        FAMILIES
+            .iter()
+            .any(|family| self.filesystem.starts_with(family))
     }
 
     pub fn shares_disk_with(&self, other: &Self) -> bool {
@@ -82,7 +126,8 @@ impl Volume {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct VolumeUse {
-    pub volume: Volume,
+    /// The runs in a history share it.
+    pub volume: Arc<Volume>,
     pub read: Option<Bytes>,
     pub written: Option<Bytes>,
     pub busy: Option<Share>,
@@ -127,7 +172,10 @@ impl Evidence {
     }
 
     pub fn on_one_disk(&self) -> bool {
-        let both = self.database_volume.as_ref().zip(self.backup_volume.as_ref());
+        let both = self
+            .database_volume
+            .as_ref()
+            .zip(self.backup_volume.as_ref());
         both.is_some_and(|(database, backup)| database.volume.shares_disk_with(&backup.volume))
     }
 }

@@ -1,6 +1,8 @@
 //! A point in time, only as exact as its source.
 
-use chrono::{DateTime, FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, SubsecRound, TimeZone};
+use chrono::{
+    DateTime, FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, SubsecRound, TimeZone,
+};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -56,7 +58,11 @@ impl Moment {
 
 impl From<SystemTime> for Moment {
     fn from(time: SystemTime) -> Self {
-        Self::Zoned(DateTime::<Local>::from(time).fixed_offset().trunc_subsecs(0))
+        Self::Zoned(
+            DateTime::<Local>::from(time)
+                .fixed_offset()
+                .trunc_subsecs(0),
+        )
     }
 }
 
@@ -75,7 +81,9 @@ impl FromStr for Moment {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let zoned = DateTime::parse_from_rfc3339(text).map(Self::Zoned);
-        zoned.or_else(|_| text.parse().map(Self::Clock)).or_else(|_| text.parse().map(Self::Date))
+        zoned
+            .or_else(|_| text.parse().map(Self::Clock))
+            .or_else(|_| text.parse().map(Self::Date))
     }
 }
 
@@ -99,7 +107,11 @@ mod tests {
 
     #[test]
     fn each_precision_survives_a_round_trip() {
-        for text in ["2025-03-18", "2025-03-18T03:00:00", "2025-03-18T03:00:00+01:00"] {
+        for text in [
+            "2025-03-18",
+            "2025-03-18T03:00:00",
+            "2025-03-18T03:00:00+01:00",
+        ] {
             assert_eq!(text.parse::<Moment>().unwrap().to_string(), text);
         }
     }

@@ -1,40 +1,61 @@
 //! Direct tests of a disk, and runs of other benchmarks.
 
-use super::{Bytes, DiskVerdict, Micros, Moment, Note, Seconds, Speed, Volume, named_enum};
+use super::{Bytes, Micros, Moment, Named, Origin, Seconds, Speed, Volume};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use strum::{IntoStaticStr, VariantArray};
 
-named_enum! {
-    #[derive(Default)]
-    Pattern {
-        RandomRead = "random_read",
-        SequentialRead = "sequential_read",
-        SequentialWrite = "sequential_write",
-        RandomWrite = "random_write",
-        #[default]
-        Unknown = "unknown",
-    }
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Pattern {
+    RandomRead,
+    SequentialRead,
+    SequentialWrite,
+    RandomWrite,
+    Unknown,
 }
+impl Named for Pattern {}
 
-named_enum! {
-    #[derive(Default)]
-    Engine {
-        #[default]
-        Builtin = "builtin",
-        Fio = "fio",
-        CrystalDiskMark = "crystaldiskmark",
-        Diskspd = "diskspd",
-        Dd = "dd",
-    }
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Engine {
+    Builtin,
+    Fio,
+    #[serde(rename = "crystaldiskmark")]
+    #[strum(serialize = "crystaldiskmark")]
+    CrystalDiskMark,
+    Diskspd,
+    Dd,
 }
-
-named_enum! {
-    /// How a backup's speed stands to what the probes allow.
-    Agreement {
-        Agrees = "agrees",
-        Faster = "faster",
-        Slower = "slower",
-    }
-}
+impl Named for Engine {}
 
 impl Pattern {
     pub fn of(random: bool, write: bool) -> Self {
@@ -45,9 +66,17 @@ impl Pattern {
             (false, true) => Self::SequentialWrite,
         }
     }
+
+    pub fn is_random(self) -> bool {
+        matches!(self, Self::RandomRead | Self::RandomWrite)
+    }
+
+    pub fn is_read(self) -> bool {
+        matches!(self, Self::RandomRead | Self::SequentialRead)
+    }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Probe {
     pub engine: Engine,
@@ -66,35 +95,58 @@ pub struct Probe {
     /// Whether the cache was bypassed, or the writes flushed.
     pub direct: Option<bool>,
     pub on_database_file: bool,
-    pub volume: Option<Volume>,
-    pub source: String,
+    pub volume: Option<Arc<Volume>>,
+    #[serde(rename = "source")]
+    pub origin: Origin,
     pub started: Option<Moment>,
     pub session: Option<String>,
-    pub notes: Vec<Note>,
+    /// It paused often, for the sake of others who may write to the disk.
+    pub paced: bool,
+    /// fio was asked for, and cannot pause.
+    pub replaces_fio: bool,
 }
 
-impl Probe {
-    /// Such as "random read, 8 KB, depth 1".
-    pub fn profile(&self) -> String {
-        let block =
-            self.block_bytes.map(|block| format!(", {block}").replace(".0 ", " ")).unwrap_or_default();
-        let depth = self.depth.map(|depth| format!(", depth {depth}")).unwrap_or_default();
-        format!("{}{block}{depth}", self.pattern)
+impl Default for Probe {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Builtin,
+            target: None,
+            pattern: Pattern::Unknown,
+            block_bytes: None,
+            depth: None,
+            mb_per_s: Speed::default(),
+            iops: None,
+            mean_latency_us: None,
+            p95_latency_us: None,
+            p99_latency_us: None,
+            bytes: None,
+            seconds: None,
+            direct: None,
+            on_database_file: false,
+            volume: None,
+            origin: Origin::Probe,
+            started: None,
+            session: None,
+            paced: false,
+            replaces_fio: false,
+        }
     }
 }
 
-/// The backup speeds that the probed disks allow.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct CrossCheck {
-    pub lowest_mb_per_s: Option<Speed>,
-    pub highest_mb_per_s: Option<Speed>,
-    pub backup_mb_per_s: Option<Speed>,
-    pub backup: Option<Agreement>,
-    pub disk: DiskVerdict,
-    /// The disk that cannot deliver, or that is suspect.
-    pub weakest: super::Limit,
-    pub device: Option<String>,
-    pub random_read_latency_us: Option<Micros>,
+impl Probe {
+    /// Equal for repeats of one test.
+    pub fn profile(&self) -> (Pattern, Option<u32>, Option<Bytes>) {
+        (self.pattern, self.depth, self.block_bytes)
+    }
+
+    pub fn is_ours(&self) -> bool {
+        self.origin == Origin::Probe
+    }
+
+    /// Whether a test of ours found that memory answered it.
+    pub fn reached_only_memory(&self) -> bool {
+        self.is_ours() && self.direct == Some(false)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -104,8 +156,7 @@ pub struct Reading {
 }
 
 /// One run of sysbench or wrk.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Benchmark {
     /// Such as "wrk" or "sysbench cpu".
     pub tool: String,
@@ -113,8 +164,8 @@ pub struct Benchmark {
     pub parameters: String,
     pub seconds: Option<Seconds>,
     pub readings: Vec<Reading>,
-    pub source: String,
+    #[serde(rename = "source")]
+    pub origin: Origin,
     pub started: Option<Moment>,
     pub session: Option<String>,
-    pub notes: Vec<Note>,
 }

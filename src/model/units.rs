@@ -1,6 +1,8 @@
 //! Quantities. 1 MB is 2^20 bytes everywhere, as the published bands require.
 
+use derive_more::{Add, AddAssign, Div, From, Into, Mul, Neg, Sub, Sum};
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 use std::fmt;
 use std::time::Duration;
 
@@ -8,28 +10,189 @@ pub const KB: u64 = 1 << 10;
 pub const MB: u64 = 1 << 20;
 pub const GB: u64 = 1 << 30;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Bytes(pub u64);
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    PartialOrd,
+    Serialize,
+    Deserialize,
+    Add,
+    AddAssign,
+    Sub,
+    Mul,
+    Div,
+    Neg,
+    Sum,
+    From,
+    Into,
+)]
 pub struct Seconds(pub f64);
 
 /// MB per second.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    PartialOrd,
+    Serialize,
+    Deserialize,
+    Add,
+    AddAssign,
+    Sub,
+    Mul,
+    Div,
+    Neg,
+    Sum,
+    From,
+    Into,
+)]
 pub struct Speed(pub f64);
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    PartialOrd,
+    Serialize,
+    Deserialize,
+    Add,
+    AddAssign,
+    Sub,
+    Mul,
+    Div,
+    Neg,
+    Sum,
+    From,
+    Into,
+)]
 pub struct Micros(pub f64);
 
 /// A part of a whole; 1 is all of it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    PartialOrd,
+    Serialize,
+    Deserialize,
+    Add,
+    AddAssign,
+    Sub,
+    Mul,
+    Div,
+    Neg,
+    Sum,
+    From,
+    Into,
+)]
 pub struct Share(pub f64);
 
 /// A signed change; -50 is a halving.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    PartialOrd,
+    Serialize,
+    Deserialize,
+    Add,
+    AddAssign,
+    Sub,
+    Mul,
+    Div,
+    Neg,
+    Sum,
+    From,
+    Into,
+)]
 pub struct Percent(pub f64);
 
+/// What the units with fractions share, besides their operators.
+pub trait Quantity: Copy + PartialOrd + From<f64> + Into<f64> {
+    fn value(self) -> f64 {
+        self.into()
+    }
+
+    /// How many times `other` it is.
+    fn over(self, other: Self) -> f64 {
+        self.value() / other.value()
+    }
+
+    fn min(self, other: Self) -> Self {
+        self.value().min(other.value()).into()
+    }
+
+    fn max(self, other: Self) -> Self {
+        self.value().max(other.value()).into()
+    }
+
+    fn abs(self) -> Self {
+        self.value().abs().into()
+    }
+
+    /// For sorting.
+    fn order(&self, other: &Self) -> Ordering {
+        self.value().total_cmp(&other.value())
+    }
+}
+
+impl Quantity for Seconds {}
+impl Quantity for Speed {}
+impl Quantity for Micros {}
+impl Quantity for Share {}
+impl Quantity for Percent {}
+
+/// Sizes come from outside, so their arithmetic stops at the ends of the range.
+impl std::ops::Add for Bytes {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl std::ops::Sub for Bytes {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl std::iter::Sum for Bytes {
+    fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
+        sizes.fold(Self::ZERO, |sum, size| sum + size)
+    }
+}
+
 impl Bytes {
+    pub const ZERO: Self = Self(0);
+
+    pub fn value(self) -> f64 {
+        self.0 as f64
+    }
+
+    /// What a counter has gained; None if it went back.
+    pub fn since(self, earlier: Self) -> Option<Self> {
+        self.0.checked_sub(earlier.0).map(Self)
+    }
+
     pub fn megabytes(self) -> f64 {
         self.0 as f64 / MB as f64
     }
@@ -59,7 +222,30 @@ impl Speed {
     }
 }
 
+impl Seconds {
+    pub const ZERO: Self = Self(0.0);
+}
+
+impl Micros {
+    pub fn milliseconds(self) -> f64 {
+        self.0 / 1000.0
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.0 / 1e6
+    }
+}
+
 impl Percent {
+    pub fn is_a_fall(self) -> bool {
+        self.0 < 0.0
+    }
+
+    /// Its size, whatever its direction.
+    pub fn as_share(self) -> Share {
+        Share(self.0.abs() / 100.0)
+    }
+
     pub fn change(from: f64, to: f64) -> Self {
         Self((to / from - 1.0) * 100.0)
     }
@@ -74,7 +260,9 @@ impl From<Duration> for Seconds {
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let decimals = usize::from(self.0 >= MB);
-        let style = humansize::WINDOWS.decimal_places(decimals).decimal_zeroes(decimals);
+        let style = humansize::WINDOWS
+            .decimal_places(decimals)
+            .decimal_zeroes(decimals);
         f.write_str(&humansize::format_size(self.0, style).replace("kB", "KB"))
     }
 }
@@ -92,7 +280,11 @@ impl fmt::Display for Seconds {
             }
         };
         write!(f, "{large} {large_unit}")?;
-        if small > 0 { write!(f, " {small} {small_unit}") } else { Ok(()) }
+        if small > 0 {
+            write!(f, " {small} {small_unit}")
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -106,7 +298,7 @@ impl fmt::Display for Speed {
 impl fmt::Display for Micros {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let decimals = if self.0 < 1000.0 { 3 } else { 1 };
-        write!(f, "{:.decimals$} ms", self.0 / 1000.0)
+        write!(f, "{:.decimals$} ms", self.milliseconds())
     }
 }
 
@@ -118,7 +310,7 @@ impl fmt::Display for Share {
 
 impl fmt::Display for Percent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_nan() { f.write_str("-") } else { write!(f, "{:+.1}%", self.0) }
+        write!(f, "{:+.1}%", self.0)
     }
 }
 

@@ -33,7 +33,9 @@ fn insist_on_stopping() -> ! {
     INTERRUPTED.store(true, Ordering::Relaxed);
     std::thread::sleep(TIME_TO_CLEAN_UP);
     // Standard error may be the very thing that blocks.
-    std::thread::Builder::new().spawn(|| eprintln!("gbakmeter: interrupted")).ok();
+    std::thread::Builder::new()
+        .spawn(|| eprintln!("gbakmeter: interrupted"))
+        .ok();
     std::thread::sleep(Duration::from_millis(100));
     std::process::exit(2)
 }

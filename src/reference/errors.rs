@@ -1,13 +1,13 @@
 //! Known failures of gbak and nbackup.
 
+use crate::model::{Failure, Fault};
 use serde::Deserialize;
 use std::sync::LazyLock;
 
 #[derive(Deserialize)]
-pub struct KnownError {
+struct KnownError {
     phrases: Vec<String>,
-    pub cause: String,
-    pub fix: String,
+    fault: Fault,
 }
 
 #[derive(Deserialize)]
@@ -18,10 +18,16 @@ struct Table {
 static TABLE: LazyLock<Table> =
     LazyLock::new(|| super::compiled_in(include_str!("../../reference-data/errors.toml")));
 
-pub fn known_error(message: &str) -> Option<&'static KnownError> {
-    let message = message.to_lowercase();
-    let matches = |known: &&KnownError| {
-        known.cause.to_lowercase() == message || known.phrases.iter().any(|phrase| message.contains(phrase))
-    };
-    TABLE.errors.iter().find(matches)
+pub fn fault_of(failure: &Failure) -> Option<Fault> {
+    match failure {
+        Failure::Said { text } => fault_in(&text.to_lowercase()),
+        Failure::NotStarted { .. } => Some(Fault::CannotStart),
+        Failure::Withheld { fault } => *fault,
+        Failure::Ended { .. } | Failure::NothingWritten | Failure::ReportedByScript => None,
+    }
+}
+
+fn fault_in(text: &str) -> Option<Fault> {
+    let occurs = |known: &&KnownError| known.phrases.iter().any(|phrase| text.contains(phrase));
+    TABLE.errors.iter().find(occurs).map(|known| known.fault)
 }

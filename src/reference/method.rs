@@ -1,8 +1,9 @@
 //! The published bands and cases.
 
-use crate::model::{Band, Bytes, GB, Micros, Percent, Seconds, Share, Speed};
-use serde::Deserialize;
+use crate::model::{Bytes, GB, Micros, Named, Percent, Seconds, Share, Speed};
+use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
+use strum::{IntoStaticStr, VariantArray};
 
 pub static METHOD: LazyLock<Method> =
     LazyLock::new(|| super::compiled_in(include_str!("../../reference-data/method.toml")));
@@ -15,16 +16,40 @@ pub struct Method {
     survey_smallest_gb: f64,
     pub backup_share_of_database: Share,
     pub two_stream_loss: Share,
-    pub bands: Vec<BandTop>,
+    bands: Vec<BandTop>,
     pub reference: Case,
     pub cases: Vec<Case>,
     pub rules: Rules,
 }
 
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Band {
+    VerySlow,
+    Slow,
+    Medium,
+    VeryFast,
+}
+impl Named for Band {}
+
 #[derive(Deserialize)]
-pub struct BandTop {
-    pub band: Band,
-    pub up_to: Speed,
+struct BandTop {
+    band: Band,
+    up_to: Speed,
 }
 
 #[derive(Deserialize)]
@@ -48,13 +73,46 @@ pub struct Rules {
 }
 
 impl Method {
+    /// A boundary belongs to the band below it.
+    pub fn band_of(&self, speed: Speed) -> Band {
+        self.bands
+            .iter()
+            .find(|top| speed <= top.up_to)
+            .map_or(Band::VeryFast, |top| top.band)
+    }
+
+    /// Each band with the speeds at which it starts and ends, as far as they lie under `top`.
+    pub fn bands_up_to(&self, top: Speed) -> Vec<(Band, Speed, Speed)> {
+        let mut ranges = Vec::new();
+        let mut from = Speed(0.0);
+        for known in self.bands.iter().take_while(|known| known.up_to < top) {
+            ranges.push((known.band, from, known.up_to));
+            from = known.up_to;
+        }
+        ranges.push((self.band_of(top), from, top));
+        ranges
+    }
+
+    /// The top of the lowest band.
+    pub fn very_slow_mb_per_s(&self) -> Speed {
+        self.bands[0].up_to
+    }
+
     pub fn survey_smallest(&self) -> Bytes {
         Bytes(GB).times(self.survey_smallest_gb)
     }
 }
 
 impl Case {
+    pub fn size(&self) -> Bytes {
+        Bytes(GB).times(self.gb)
+    }
+
+    pub fn time(&self) -> Seconds {
+        Seconds(self.minutes * 60.0)
+    }
+
     pub fn speed(&self) -> Speed {
-        Speed(self.gb * 1024.0 / (self.minutes * 60.0))
+        Speed(self.size().megabytes() / self.time().0)
     }
 }

@@ -17,8 +17,12 @@ pub struct WordList {
 
 impl From<Vec<String>> for WordList {
     fn from(words: Vec<String>) -> Self {
-        let (beginnings, whole): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word.ends_with('*'));
-        let beginnings = beginnings.iter().map(|word| word.trim_end_matches('*').to_owned()).collect();
+        let (beginnings, whole): (Vec<_>, Vec<_>) =
+            words.into_iter().partition(|word| word.ends_with('*'));
+        let beginnings = beginnings
+            .iter()
+            .map(|word| word.trim_end_matches('*').to_owned())
+            .collect();
         Self { whole, beginnings }
     }
 }
@@ -27,8 +31,15 @@ impl WordList {
     pub fn has(&self, word: &str) -> bool {
         let first = word.as_bytes().first();
         let opens_alike = |known: &&String| known.as_bytes().first() == first;
-        self.whole.iter().filter(opens_alike).any(|whole| whole == word)
-            || self.beginnings.iter().filter(opens_alike).any(|beginning| word.starts_with(beginning))
+        self.whole
+            .iter()
+            .filter(opens_alike)
+            .any(|whole| whole == word)
+            || self
+                .beginnings
+                .iter()
+                .filter(opens_alike)
+                .any(|beginning| word.starts_with(beginning))
     }
 
     /// Whether any word of a lower-case text is in the list.
@@ -38,7 +49,8 @@ impl WordList {
 }
 
 pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 #[derive(Deserialize)]

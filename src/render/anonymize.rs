@@ -2,115 +2,161 @@
 //!
 //! Free text that might hold a name is dropped rather than searched.
 
-use crate::model::{Note, Report, Volume};
-use crate::reference::known_error;
+use crate::model::{
+    Backup, Failure, Incident, Measurements, Origin, Outcome, Remark, Topic, Volume,
+};
+use crate::reference::fault_of;
+use crate::verdict::groups;
 use std::collections::HashMap;
+use std::sync::Arc;
+
+pub fn anonymize(mut report: Measurements) -> Measurements {
+    let mut aliases = Aliases::default();
+    spell_each_database_alike(&mut report.backups);
+    aliases.replace("host", report.host.as_mut());
+    for backup in &mut report.backups {
+        aliases.replace_in_backup(backup);
+    }
+    for probe in &mut report.probes {
+        aliases.replace_origin(&mut probe.origin);
+        aliases.replace("path", probe.target.as_mut());
+        if let Some(volume) = &mut probe.volume {
+            aliases.replace_volume(volume);
+        }
+    }
+    for benchmark in &mut report.benchmarks {
+        aliases.replace_origin(&mut benchmark.origin);
+    }
+    for pairing in &mut report.pairings {
+        aliases.replace("database", pairing.database.as_mut());
+    }
+    for difference in &mut report.differences {
+        for value in difference.before.iter_mut().chain(&mut difference.after) {
+            aliases.replace_condition(&difference.condition, value);
+        }
+    }
+    for conditions in &mut report.conditions {
+        for (key, value) in Arc::make_mut(&mut conditions.values) {
+            aliases.replace_condition(key, value);
+        }
+    }
+    report.incidents = report
+        .incidents
+        .into_iter()
+        .map(Incident::without_detail)
+        .collect();
+    report
+}
+
+/// Otherwise each spelling would get an alias of its own, and the history would fall apart.
+fn spell_each_database_alike(backups: &mut [Backup]) {
+    for rows in groups(backups) {
+        let name = rows
+            .iter()
+            .rev()
+            .find_map(|&row| backups[row].database.clone());
+        for row in rows {
+            if backups[row].database.is_some() {
+                backups[row].database.clone_from(&name);
+            }
+        }
+    }
+}
 
 #[derive(Default)]
 struct Aliases(HashMap<&'static str, HashMap<String, usize>>);
 
 impl Aliases {
-    fn replace(&mut self, kind: &'static str, name: &mut String) {
+    fn alias(&mut self, kind: &'static str, name: &str) -> String {
         let known = self.0.entry(kind).or_default();
         let next = known.len() + 1;
-        *name = format!("{kind}-{}", known.entry(std::mem::take(name)).or_insert(next));
+        format!("{kind}-{}", known.entry(name.to_owned()).or_insert(next))
     }
 
-    fn replace_any(&mut self, kind: &'static str, name: Option<&mut String>) {
-        name.into_iter().for_each(|name| self.replace(kind, name));
-    }
-
-    /// Keeps the line number.
-    fn replace_source(&mut self, source: &mut String) {
-        if ["run", "rate", "probe"].contains(&source.as_str()) {
-            return;
+    fn replace(&mut self, kind: &'static str, name: Option<&mut String>) {
+        if let Some(name) = name {
+            *name = self.alias(kind, name);
         }
-        let line = source
-            .rfind(':')
-            .filter(|&colon| source[colon + 1..].parse::<usize>().is_ok())
-            .map(|colon| source.split_off(colon));
-        self.replace("path", source);
-        source.push_str(&line.unwrap_or_default());
     }
 
-    fn replace_volume(&mut self, volume: &mut Volume) {
-        self.replace("path", &mut volume.mount);
+    fn replace_in_backup(&mut self, backup: &mut Backup) {
+        self.replace("database", backup.database.as_mut());
+        self.replace_origin(&mut backup.origin);
+        self.replace("path", backup.file.as_mut());
+        if let Some(details) = &mut backup.details {
+            self.replace(
+                "path",
+                details.facts.as_mut().and_then(|facts| facts.path.as_mut()),
+            );
+            for table in &mut details.tables {
+                self.replace("table", Some(&mut table.name));
+            }
+        }
+        if let Some(live) = &mut backup.live {
+            self.replace("host", live.host.as_mut());
+            if let Some(evidence) = &mut live.evidence {
+                for used in evidence
+                    .database_volume
+                    .iter_mut()
+                    .chain(&mut evidence.backup_volume)
+                {
+                    self.replace_volume(&mut used.volume);
+                }
+            }
+        }
+        if let Outcome::Failed {
+            cause: Some(cause), ..
+        } = &mut backup.outcome
+            && matches!(**cause, Failure::Said { .. } | Failure::NotStarted { .. })
+        {
+            **cause = Failure::Withheld {
+                fault: fault_of(cause),
+            };
+        }
+        for remark in &mut backup.remarks {
+            match remark {
+                Remark::AlsoRecorded(origin) => *origin = None,
+                Remark::NoFacts(reason) => *reason = None,
+                Remark::AmbiguousDate | Remark::Relayed | Remark::Renamed | Remark::Displaced => {}
+            }
+        }
+    }
+
+    fn replace_origin(&mut self, origin: &mut Origin) {
+        if let Origin::Input { name, .. } = origin {
+            *name = self.alias("path", name).into();
+        }
+    }
+
+    fn replace_volume(&mut self, volume: &mut Arc<Volume>) {
+        let volume = Arc::make_mut(volume);
+        self.replace("path", Some(&mut volume.mount));
         volume.options = without_values(&volume.options);
     }
 
-    fn replace_condition(&mut self, name: &str, value: &mut String) {
-        let is_figure = value.trim_end_matches(['K', 'M', 'G']).parse::<f64>().is_ok()
-            || ["true", "false"].contains(&value.as_str());
-        if name.ends_with("mount options") {
-            *value = without_values(value);
-        } else if name == "command" || (name.starts_with("firebird setting") && !is_figure) {
-            self.replace("text", value);
+    fn replace_condition(&mut self, key: &str, value: &mut String) {
+        match Topic::of(key) {
+            Topic::MountOptions => *value = without_values(value),
+            Topic::Command => self.replace("text", Some(value)),
+            Topic::FirebirdSetting if !is_figure(value) => self.replace("text", Some(value)),
+            _ => {}
         }
     }
+}
+
+fn is_figure(value: &str) -> bool {
+    value
+        .trim_end_matches(['K', 'M', 'G'])
+        .parse::<f64>()
+        .is_ok()
+        || value.parse::<bool>().is_ok()
 }
 
 /// Mount options name hosts, users and folders in their values.
 fn without_values(options: &str) -> String {
-    options.split(',').filter(|option| !option.contains('=')).collect::<Vec<_>>().join(",")
-}
-
-fn drop_details(notes: &mut [Note]) {
-    notes.iter_mut().for_each(|note| note.detail = None);
-}
-
-/// Takes a judged report, and judges it again under the new names.
-pub fn anonymize(report: &mut Report) {
-    let mut aliases = Aliases::default();
-    // All spellings of one database get one alias.
-    for history in &report.databases {
-        for &row in &history.rows {
-            report.backups[row].database = report.backups[row].database.take().and(history.database.clone());
-        }
-    }
-    aliases.replace_any("host", report.host.as_mut());
-    for backup in &mut report.backups {
-        aliases.replace_any("database", backup.database.as_mut());
-        aliases.replace_any("host", backup.host.as_mut());
-        aliases.replace_source(&mut backup.source);
-        aliases.replace_any("path", backup.file.as_mut());
-        aliases.replace_any("path", backup.facts.as_mut().and_then(|facts| facts.path.as_mut()));
-        backup.tables.iter_mut().for_each(|table| aliases.replace("table", &mut table.name));
-        if let Some(evidence) = &mut backup.evidence {
-            evidence
-                .database_volume
-                .iter_mut()
-                .chain(&mut evidence.backup_volume)
-                .for_each(|used| aliases.replace_volume(&mut used.volume));
-        }
-        let cause = |error: &String| {
-            known_error(error).map_or("The error's text is withheld.".to_owned(), |known| known.cause.clone())
-        };
-        backup.error = backup.error.as_ref().map(cause);
-        drop_details(&mut backup.notes);
-    }
-    for probe in &mut report.probes {
-        aliases.replace_source(&mut probe.source);
-        aliases.replace_any("path", probe.target.as_mut());
-        probe.volume.iter_mut().for_each(|volume| aliases.replace_volume(volume));
-        drop_details(&mut probe.notes);
-    }
-    report.benchmarks.iter_mut().for_each(|run| aliases.replace_source(&mut run.source));
-    report
-        .comparisons
-        .iter_mut()
-        .for_each(|comparison| aliases.replace_any("database", comparison.database.as_mut()));
-    for difference in &mut report.differences {
-        difference
-            .before
-            .iter_mut()
-            .chain(&mut difference.after)
-            .for_each(|value| aliases.replace_condition(&difference.condition, value));
-    }
-    report
-        .conditions
-        .iter_mut()
-        .flat_map(|conditions| &mut conditions.values)
-        .for_each(|(name, value)| aliases.replace_condition(name, value));
-    drop_details(&mut report.notes);
-    crate::verdict::judge(report);
+    let flags: Vec<&str> = options
+        .split(',')
+        .filter(|option| !option.contains('='))
+        .collect();
+    flags.join(",")
 }

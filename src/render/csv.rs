@@ -1,135 +1,280 @@
 //! One row for each record. The first column names its kind; a kind's columns appear only if it does.
 
 use super::plain;
-use crate::model::{Backup, Benchmark, Comparison, Probe, Reading, Report};
+use crate::model::{Benchmark, Bytes, Named, Probe, Reading};
+use crate::store::wire::{self, BenchmarkRecord, ComparisonRecord, ProbeRecord};
+use crate::verdict::{Comparison, Judged, Rated};
+use crate::words::Words;
 use std::io::{self, Write};
 
-type Columns<T> = &'static [(&'static str, fn(&T) -> String)];
+/// The first heading, and the last. `details` has, as JSON, what the verdicts need beyond the columns.
+const RECORD: &str = "record";
+const DETAILS: &str = "details";
+/// A spreadsheet breaks a longer cell over several rows.
+const LONGEST_CELL: usize = 32_000;
+
+const BACKUP: [&str; 17] = [
+    "source",
+    "tool",
+    "status",
+    "basis",
+    "database",
+    "started",
+    "bytes",
+    "seconds",
+    "mb_per_s",
+    "at_most_seconds",
+    "at_least_mb_per_s",
+    "band",
+    "limited_by",
+    "disk",
+    "host",
+    "notes",
+    "error",
+];
+const PROBE: [&str; 12] = [
+    "source",
+    "started",
+    "engine",
+    "target",
+    "pattern",
+    "block_bytes",
+    "depth",
+    "mb_per_s",
+    "iops",
+    "mean_latency_us",
+    "p95_latency_us",
+    "p99_latency_us",
+];
+const READING: [&str; 4] = ["source", "tool", "metric", "value"];
+const COMPARISON: [&str; 9] = [
+    "metric",
+    "database",
+    "before",
+    "after",
+    "percent",
+    "interval_low",
+    "interval_high",
+    "verdict",
+    "primary",
+];
+
+fn backup_cells(backup: &Rated<'_>, words: &Words) -> [String; BACKUP.len()] {
+    let time = backup.figures().time;
+    let codes: Vec<&str> = backup
+        .caveats
+        .iter()
+        .map(|caveat| (&caveat.statement).into())
+        .collect();
+    [
+        text(&backup.origin.to_string()),
+        name(Some(backup.tool)),
+        name(Some(backup.status())),
+        name(time.basis()),
+        text(backup.database.as_deref().unwrap_or_default()),
+        shown(backup.started),
+        whole_bytes(backup.size()),
+        rounded(time.exact()),
+        rounded(backup.speed()),
+        rounded(time.upper_bound()),
+        rounded(backup.outcome.least_speed()),
+        name(backup.band()),
+        name(Some(backup.limit)),
+        name(Some(backup.disk)),
+        text(backup.host().unwrap_or_default()),
+        codes.join(" "),
+        text(
+            &backup
+                .outcome
+                .cause()
+                .map(|cause| words.say(cause))
+                .unwrap_or_default(),
+        ),
+    ]
+}
+
+fn probe_cells(probe: &Probe) -> [String; PROBE.len()] {
+    [
+        text(&probe.origin.to_string()),
+        shown(probe.started),
+        name(Some(probe.engine)),
+        text(probe.target.as_deref().unwrap_or_default()),
+        name(Some(probe.pattern)),
+        whole_bytes(probe.block_bytes),
+        shown(probe.depth),
+        rounded(Some(probe.mb_per_s)),
+        rounded(probe.iops),
+        rounded(probe.mean_latency_us),
+        rounded(probe.p95_latency_us),
+        rounded(probe.p99_latency_us),
+    ]
+}
+
+fn reading_cells(run: &Benchmark, reading: &Reading) -> [String; READING.len()] {
+    [
+        text(&run.origin.to_string()),
+        text(&run.tool),
+        text(&reading.metric),
+        rounded(Some(reading.value)),
+    ]
+}
+
+fn comparison_cells(comparison: &Comparison<'_>) -> [String; COMPARISON.len()] {
+    [
+        text(&comparison.metric),
+        text(comparison.database.as_deref().unwrap_or_default()),
+        rounded(comparison.before),
+        rounded(comparison.after),
+        rounded(comparison.change),
+        rounded(comparison.interval().map(|[low, _]| low)),
+        rounded(comparison.interval().map(|[_, high]| high)),
+        name(Some(comparison.verdict)),
+        comparison.primary.to_string(),
+    ]
+}
 
 /// A spreadsheet would run a cell that starts like a formula; the apostrophe keeps it text.
-fn text(value: Option<&str>) -> String {
-    let value = plain(value.unwrap_or_default());
-    if value.trim_start().starts_with(['=', '+', '-', '@', '\'']) { format!("'{value}") } else { value }
+fn text(value: &str) -> String {
+    let value = plain(value);
+    if value.trim_start().starts_with(['=', '+', '-', '@', '\'']) {
+        format!("'{value}")
+    } else {
+        value
+    }
+}
+
+fn name(value: Option<impl Named>) -> String {
+    shown(value.map(Named::name))
 }
 
 fn shown(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn rounded(value: Option<f64>) -> String {
-    shown(value.filter(|value| value.is_finite()).map(|value| (value * 1e6).round() / 1e6))
+fn whole_bytes(size: Option<Bytes>) -> String {
+    shown(size.map(|Bytes(count)| count))
 }
 
-const BACKUP: Columns<Backup> = &[
-    ("source", |backup| text(Some(&backup.source))),
-    ("tool", |backup| backup.tool.name().to_owned()),
-    ("status", |backup| backup.status.name().to_owned()),
-    ("basis", |backup| shown(backup.basis.map(|basis| basis.name()))),
-    ("database", |backup| text(backup.database.as_deref())),
-    ("started", |backup| shown(backup.started)),
-    ("bytes", |backup| shown(backup.bytes.map(|bytes| bytes.0))),
-    ("seconds", |backup| rounded(backup.seconds.map(|time| time.0))),
-    ("mb_per_s", |backup| rounded(backup.mb_per_s.map(|speed| speed.0))),
-    ("at_most_seconds", |backup| rounded(backup.at_most_seconds.map(|time| time.0))),
-    ("at_least_mb_per_s", |backup| rounded(backup.at_least_mb_per_s.map(|speed| speed.0))),
-    ("band", |backup| shown(backup.band.map(|band| band.name()))),
-    ("limited_by", |backup| backup.limited_by.name().to_owned()),
-    ("disk", |backup| backup.disk.name().to_owned()),
-    ("host", |backup| text(backup.host.as_deref())),
-    ("notes", |backup| backup.notes.iter().map(|note| note.code.name()).collect::<Vec<_>>().join(" ")),
-    ("error", |backup| text(backup.error.as_deref())),
-];
-
-const PROBE: Columns<Probe> = &[
-    ("source", |probe| text(Some(&probe.source))),
-    ("started", |probe| shown(probe.started)),
-    ("engine", |probe| probe.engine.name().to_owned()),
-    ("target", |probe| text(probe.target.as_deref())),
-    ("pattern", |probe| probe.pattern.name().to_owned()),
-    ("block_bytes", |probe| shown(probe.block_bytes.map(|bytes| bytes.0))),
-    ("depth", |probe| shown(probe.depth)),
-    ("mb_per_s", |probe| rounded(Some(probe.mb_per_s.0))),
-    ("iops", |probe| rounded(probe.iops)),
-    ("mean_latency_us", |probe| rounded(probe.mean_latency_us.map(|latency| latency.0))),
-    ("p95_latency_us", |probe| rounded(probe.p95_latency_us.map(|latency| latency.0))),
-    ("p99_latency_us", |probe| rounded(probe.p99_latency_us.map(|latency| latency.0))),
-];
-
-const READING: Columns<(String, String, Reading)> = &[
-    ("source", |(source, ..)| text(Some(source))),
-    ("tool", |(_, tool, _)| text(Some(tool))),
-    ("metric", |(.., reading)| text(Some(&reading.metric))),
-    ("value", |(.., reading)| rounded(Some(reading.value))),
-];
-
-const COMPARISON: Columns<Comparison> = &[
-    ("metric", |comparison| text(Some(&comparison.metric))),
-    ("database", |comparison| text(comparison.database.as_deref())),
-    ("before", |comparison| rounded(Some(comparison.before))),
-    ("after", |comparison| rounded(Some(comparison.after))),
-    ("percent", |comparison| rounded(Some(comparison.percent.0))),
-    ("interval_low", |comparison| rounded(comparison.interval.map(|[low, _]| low.0))),
-    ("interval_high", |comparison| rounded(comparison.interval.map(|[_, high]| high.0))),
-    ("verdict", |comparison| comparison.verdict.name().to_owned()),
-    ("primary", |comparison| comparison.primary.to_string()),
-];
-
-fn add_headings<T>(headings: &mut Vec<&'static str>, columns: Columns<T>, is_present: bool) {
-    let new: Vec<&str> =
-        columns.iter().map(|(name, _)| *name).filter(|name| is_present && !headings.contains(name)).collect();
-    headings.extend(new);
+fn rounded(value: Option<impl Into<f64>>) -> String {
+    match value.map(Into::into) {
+        Some(value) if value.is_finite() => ((value * 1e6).round() / 1e6).to_string(),
+        _ => String::new(),
+    }
 }
 
 /// Whether a line is the first of a CSV report: the main columns of one kind of record, and none but ours.
 pub fn is_heading(line: &str) -> bool {
-    fn names<T>(columns: Columns<T>) -> Vec<&'static str> {
-        columns.iter().map(|(name, _)| *name).collect()
-    }
-    let kinds = [names(BACKUP), names(PROBE), names(READING), names(COMPARISON)];
-    let Some(rest) = line.strip_prefix("record,") else { return false };
-    let headings: Vec<&str> = rest.split(',').collect();
-    kinds.iter().any(|kind| headings.starts_with(&kind[..4]))
-        && headings.iter().all(|heading| kinds.iter().any(|kind| kind.contains(heading)))
-}
-
-fn write_rows<T>(
-    writer: &mut csv::Writer<impl Write>,
-    headings: &[&str],
-    kind: &str,
-    columns: Columns<T>,
-    records: &[T],
-) -> csv::Result<()> {
-    let cells: Vec<_> =
-        headings[1..].iter().map(|heading| columns.iter().find(|(name, _)| name == heading)).collect();
-    records.iter().try_for_each(|record| {
-        writer.write_field(kind)?;
-        writer
-            .write_record(cells.iter().map(|column| column.map(|(_, cell)| cell(record)).unwrap_or_default()))
-    })
-}
-
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let of_run = |run: &Benchmark| {
-        run.readings
-            .iter()
-            .map(|reading| (run.source.clone(), run.tool.clone(), reading.clone()))
-            .collect::<Vec<_>>()
+    const MAIN_COLUMNS: usize = 4;
+    let kinds: [&[&str]; 4] = [&BACKUP, &PROBE, &READING, &COMPARISON];
+    let headings: Vec<&str> = line.split(',').collect();
+    let [RECORD, columns @ ..] = &headings[..] else {
+        return false;
     };
-    let readings: Vec<_> = report.benchmarks.iter().flat_map(of_run).collect();
-    let mut headings = vec!["record"];
-    add_headings(&mut headings, BACKUP, !report.backups.is_empty() || report.is_empty());
-    add_headings(&mut headings, PROBE, !report.probes.is_empty());
-    add_headings(&mut headings, READING, !readings.is_empty());
-    add_headings(&mut headings, COMPARISON, !report.comparisons.is_empty());
+    let is_ours =
+        |column: &&str| *column == DETAILS || kinds.iter().any(|kind| kind.contains(column));
+    kinds
+        .iter()
+        .any(|kind| columns.starts_with(&kind[..MAIN_COLUMNS]))
+        && columns.iter().all(is_ours)
+}
 
-    let mut writer = csv::Writer::from_writer(out);
-    let result = (writer.write_record(&headings))
-        .and_then(|()| write_rows(&mut writer, &headings, "backup", BACKUP, &report.backups))
-        .and_then(|()| write_rows(&mut writer, &headings, "probe", PROBE, &report.probes))
-        .and_then(|()| write_rows(&mut writer, &headings, "benchmark", READING, &readings))
-        .and_then(|()| write_rows(&mut writer, &headings, "comparison", COMPARISON, &report.comparisons));
-    match result.map_err(csv::Error::into_kind) {
-        Ok(()) => writer.flush(),
+struct Sheet<W: Write> {
+    writer: csv::Writer<W>,
+    /// Between `record` and `details`.
+    headings: Vec<&'static str>,
+}
+
+impl<W: Write> Sheet<W> {
+    fn row(
+        &mut self,
+        kind: &str,
+        columns: &[&str],
+        cells: &[String],
+        details: &str,
+    ) -> csv::Result<()> {
+        self.writer.write_field(kind)?;
+        for (place, heading) in self.headings.iter().enumerate() {
+            // The first kind's columns stand in its own order.
+            let own = if columns.get(place) == Some(heading) {
+                Some(place)
+            } else {
+                columns.iter().position(|column| column == heading)
+            };
+            self.writer.write_field(own.map_or("", |own| &cells[own]))?;
+        }
+        self.writer.write_record([if details.len() <= LONGEST_CELL {
+            plain(details)
+        } else {
+            String::new()
+        }])
+    }
+
+    fn rows(&mut self, judged: &Judged<'_>, words: &Words) -> csv::Result<()> {
+        self.writer
+            .write_record([&[RECORD], &self.headings[..], &[DETAILS]].concat())?;
+        for backup in &judged.backups {
+            self.row(
+                "backup",
+                &BACKUP,
+                &backup_cells(backup, words),
+                &wire::details_of_backup(backup),
+            )?;
+        }
+        for probe in &judged.measured.probes {
+            self.row(
+                "probe",
+                &PROBE,
+                &probe_cells(probe),
+                &wire::details(&ProbeRecord::of(probe, words)),
+            )?;
+        }
+        for run in &judged.measured.benchmarks {
+            // The first reading's row holds the whole run.
+            let mut details = wire::details(&BenchmarkRecord::of(run, words));
+            for reading in &run.readings {
+                self.row(
+                    "benchmark",
+                    &READING,
+                    &reading_cells(run, reading),
+                    &std::mem::take(&mut details),
+                )?;
+            }
+        }
+        for comparison in &judged.comparisons {
+            let details = wire::details(&ComparisonRecord::of(comparison, words));
+            self.row(
+                "comparison",
+                &COMPARISON,
+                &comparison_cells(comparison),
+                &details,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+pub fn write(judged: &Judged<'_>, words: &Words, out: &mut impl Write) -> io::Result<()> {
+    let measured = judged.measured;
+    let kinds: [(&[&str], bool); 4] = [
+        (&BACKUP, !measured.backups.is_empty() || measured.is_empty()),
+        (&PROBE, !measured.probes.is_empty()),
+        (&READING, !measured.benchmarks.is_empty()),
+        (&COMPARISON, !measured.pairings.is_empty()),
+    ];
+    let mut headings = Vec::new();
+    for (columns, is_present) in kinds {
+        for column in columns {
+            if is_present && !headings.contains(column) {
+                headings.push(*column);
+            }
+        }
+    }
+    let mut sheet = Sheet {
+        writer: csv::Writer::from_writer(out),
+        headings,
+    };
+    match sheet.rows(judged, words).map_err(csv::Error::into_kind) {
+        Ok(()) => sheet.writer.flush(),
         Err(csv::ErrorKind::Io(error)) => Err(error),
         Err(other) => Err(io::Error::other(format!("{other:?}"))),
     }

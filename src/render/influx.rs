@@ -1,7 +1,8 @@
 //! InfluxDB's line protocol, with each record at its own time.
 
 use super::plain;
-use crate::model::{Moment, Report};
+use crate::model::{Bytes, Micros, Moment, Named, Percent, Probe, Quantity, Seconds, Speed};
+use crate::verdict::{Comparison, Judged, Rated};
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -32,7 +33,24 @@ fn tag(value: &str) -> String {
     escaped
 }
 
+impl Field<'_> {
+    /// None if it is unknown, or past what the protocol holds.
+    fn written(&self) -> Option<String> {
+        match *self {
+            Number(value) => value
+                .filter(|value| value.is_finite())
+                .map(|value| value.to_string()),
+            Count(value) => Some(format!("{}i", i64::try_from(value?).ok()?)),
+            Text(value) => Some(format!(
+                "\"{}\"",
+                plain(value?).replace('\\', "\\\\").replace('"', "\\\"")
+            )),
+        }
+    }
+}
+
 impl<W: Write> Lines<W> {
+    /// A point with no time is left out.
     fn point(
         &mut self,
         name: &str,
@@ -40,90 +58,166 @@ impl<W: Write> Lines<W> {
         fields: &[(&str, Field<'_>)],
         at: Option<Moment>,
     ) -> io::Result<()> {
-        let Some(at) = at else { return Ok(()) };
-        let tags = tags.iter().filter_map(|(name, value)| {
-            Some(format!(",{name}={}", tag(value.filter(|value| !value.is_empty())?)))
-        });
-        let series = format!("gbakmeter_{name}{}", tags.collect::<String>());
-        let field = |(name, field): &(&str, Field<'_>)| match field {
-            Number(value) => value.filter(|value| value.is_finite()).map(|value| format!("{name}={value}")),
-            Count(value) => {
-                value.and_then(|value| i64::try_from(value).ok()).map(|value| format!("{name}={value}i"))
-            }
-            Text(value) => value.map(|value| {
-                format!("{name}=\"{}\"", plain(value).replace('\\', "\\\\").replace('"', "\\\""))
-            }),
+        let Some(seconds) = at.map(Moment::unix_time) else {
+            return Ok(());
         };
-        let (fields, seconds) =
-            (fields.iter().filter_map(field).collect::<Vec<_>>().join(","), at.unix_time());
-        write!(self.out, "{series} {fields} ")?;
-        let earlier = self.taken.entry((series, seconds)).and_modify(|count| *count += 1).or_default();
-        writeln!(self.out, "{}", seconds.saturating_mul(1_000_000_000).saturating_add(*earlier))
-    }
-}
-
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let mut lines = Lines { out, taken: HashMap::new() };
-    let (host, now) = (("host", report.host.as_deref()), report.created);
-    // A history's undated backups have no place on a time axis.
-    let undated =
-        report.backups.iter().filter(|backup| backup.started.is_none() && report.backups.len() > 1).count();
-    for history in &report.databases {
-        for backup in history.rows.iter().map(|&row| &report.backups[row]) {
-            let tags = [
-                ("database", history.database.as_deref()),
-                ("host", backup.host.as_deref().or(host.1)),
-                ("tool", Some(backup.tool.name())),
-            ];
-            let fields = [
-                ("status", Text(Some(backup.status.name()))),
-                ("bytes", Count(backup.bytes.map(|bytes| bytes.0))),
-                ("seconds", Number(backup.seconds.map(|time| time.0))),
-                ("mb_per_s", Number(backup.mb_per_s.map(|speed| speed.0))),
-                ("at_least_mb_per_s", Number(backup.at_least_mb_per_s.map(|speed| speed.0))),
-                ("band", Text(backup.band.map(|band| band.name()))),
-                ("limited_by", Text(Some(backup.limited_by.name()))),
-                ("disk", Text(Some(backup.disk.name()))),
-            ];
-            lines.point("backup", &tags, &fields, backup.started.or(now.filter(|_| undated == 0)))?;
+        let mut series = format!("gbakmeter_{name}");
+        for (name, value) in tags {
+            if let Some(value) = value.filter(|value| !value.is_empty()) {
+                series.extend([",", name, "=", &tag(value)]);
+            }
         }
+        write!(self.out, "{series}")?;
+        let mut separator = ' ';
+        for (name, field) in fields {
+            if let Some(value) = field.written() {
+                write!(self.out, "{separator}{name}={value}")?;
+                separator = ',';
+            }
+        }
+        let earlier = self
+            .taken
+            .entry((series, seconds))
+            .and_modify(|count| *count += 1)
+            .or_default();
+        writeln!(
+            self.out,
+            " {}",
+            seconds
+                .saturating_mul(1_000_000_000)
+                .saturating_add(*earlier)
+        )
     }
-    for probe in &report.probes {
+
+    fn backup(
+        &mut self,
+        backup: &Rated<'_>,
+        database: Option<&str>,
+        host: Option<&str>,
+        at: Option<Moment>,
+    ) -> io::Result<()> {
+        let tags = [
+            ("database", database),
+            ("host", backup.host().or(host)),
+            ("tool", Some(backup.tool.name())),
+        ];
+        let fields = [
+            ("status", Text(Some(backup.status().name()))),
+            ("bytes", Count(backup.size().map(|Bytes(count)| count))),
+            ("seconds", Number(backup.seconds().map(Seconds::value))),
+            ("mb_per_s", Number(backup.speed().map(Speed::value))),
+            (
+                "at_least_mb_per_s",
+                Number(backup.outcome.least_speed().map(Speed::value)),
+            ),
+            ("band", Text(backup.band().map(Named::name))),
+            ("limited_by", Text(Some(backup.limit.name()))),
+            ("disk", Text(Some(backup.disk.name()))),
+        ];
+        self.point("backup", &tags, &fields, at)
+    }
+
+    fn probe(&mut self, probe: &Probe, host: Option<&str>, now: Option<Moment>) -> io::Result<()> {
         let tags = [
             ("engine", Some(probe.engine.name())),
-            host,
+            ("host", host),
             ("pattern", Some(probe.pattern.name())),
             ("target", probe.target.as_deref()),
         ];
         let fields = [
-            ("mb_per_s", Number(Some(probe.mb_per_s.0))),
+            ("mb_per_s", Number(Some(probe.mb_per_s.value()))),
             ("iops", Number(probe.iops)),
-            ("block_bytes", Count(probe.block_bytes.map(|bytes| bytes.0))),
+            (
+                "block_bytes",
+                Count(probe.block_bytes.map(|Bytes(count)| count)),
+            ),
             ("depth", Count(probe.depth.map(u64::from))),
-            ("mean_latency_us", Number(probe.mean_latency_us.map(|latency| latency.0))),
-            ("p99_latency_us", Number(probe.p99_latency_us.map(|latency| latency.0))),
+            (
+                "mean_latency_us",
+                Number(probe.mean_latency_us.map(Micros::value)),
+            ),
+            (
+                "p99_latency_us",
+                Number(probe.p99_latency_us.map(Micros::value)),
+            ),
         ];
-        lines.point("probe", &tags, &fields, probe.started.or(now))?;
+        self.point("probe", &tags, &fields, probe.started.or(now))
     }
-    for (run, reading) in
-        report.benchmarks.iter().flat_map(|run| run.readings.iter().map(move |reading| (run, reading)))
-    {
-        let tags = [host, ("metric", Some(reading.metric.as_str())), ("tool", Some(&run.tool))];
-        lines.point("benchmark", &tags, &[("value", Number(Some(reading.value)))], run.started.or(now))?;
-    }
-    for comparison in &report.comparisons {
-        let tags = [("database", comparison.database.as_deref()), host, ("metric", Some(&comparison.metric))];
+
+    fn comparison(
+        &mut self,
+        comparison: &Comparison<'_>,
+        host: Option<&str>,
+        now: Option<Moment>,
+    ) -> io::Result<()> {
+        let tags = [
+            ("database", comparison.database.as_deref()),
+            ("host", host),
+            ("metric", Some(&comparison.metric)),
+        ];
         let fields = [
-            ("before", Number(Some(comparison.before))),
-            ("after", Number(Some(comparison.after))),
-            ("percent", Number(Some(comparison.percent.0))),
+            ("before", Number(comparison.before)),
+            ("after", Number(comparison.after)),
+            ("percent", Number(comparison.change.map(Percent::value))),
             ("verdict", Text(Some(comparison.verdict.name()))),
         ];
-        lines.point("comparison", &tags, &fields, now)?;
+        self.point("comparison", &tags, &fields, now)
     }
+}
+
+pub fn write(judged: &Judged<'_>, out: &mut impl Write) -> io::Result<()> {
+    let measured = judged.measured;
+    let mut lines = Lines {
+        out,
+        taken: HashMap::new(),
+    };
+    let host = measured.host.as_deref();
+    let now = measured.created;
+    // A history's undated backups have no place on a time axis. A lone one is of now.
+    let is_lone = judged.backups.len() == 1;
+    for history in &judged.databases {
+        for backup in judged.backups_of(history) {
+            let at = if is_lone {
+                backup.started.or(now)
+            } else {
+                backup.started
+            };
+            lines.backup(backup, history.database.as_deref(), host, at)?;
+        }
+    }
+    for probe in &measured.probes {
+        lines.probe(probe, host, now)?;
+    }
+    for run in &measured.benchmarks {
+        for reading in &run.readings {
+            let tags = [
+                ("host", host),
+                ("metric", Some(&reading.metric)),
+                ("tool", Some(&run.tool)),
+            ];
+            lines.point(
+                "benchmark",
+                &tags,
+                &[("value", Number(Some(reading.value)))],
+                run.started.or(now),
+            )?;
+        }
+    }
+    for comparison in &judged.comparisons {
+        lines.comparison(comparison, host, now)?;
+    }
+    let undated = if is_lone {
+        0
+    } else {
+        measured
+            .backups
+            .iter()
+            .filter(|backup| backup.started.is_none())
+            .count()
+    };
     let counts = [
-        ("backups", Count(Some(report.backups.len() as u64))),
+        ("backups", Count(Some(judged.backups.len() as u64))),
         ("undated_backups", Count(Some(undated as u64))),
     ];
-    lines.point("report", &[host], &counts, now)
+    lines.point("report", &[("host", host)], &counts, now)
 }

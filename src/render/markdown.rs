@@ -1,14 +1,72 @@
-//! A reply to paste into a ticket: finding, evidence, how sure, what to do next.
+//! A reply to paste into a ticket: the answer, what to do next, and the evidence.
 
-use super::document::{self, Block, Extent};
+use super::document::{Author, Block, Extent, Table};
 use super::plain;
-use crate::model::Report;
+use crate::words::Title;
 use std::io::{self, Write};
 
-pub const NEXT: &str = "**Next:** ";
+pub fn write(author: Author<'_>, extent: Extent, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "## {}", escaped(&author.headline()))?;
+    if let Some(answer) = author.answer() {
+        writeln!(out, "\n**{}**", escaped(&answer))?;
+    }
+    writeln!(out, "\n{}", escaped(&author.findings()))?;
+    writeln!(
+        out,
+        "\n**{}** {}",
+        author.say(&Title::Next),
+        with_code(&author.advice())
+    )?;
+    for section in author.sections(extent) {
+        writeln!(out, "\n### {}", escaped(&section.title))?;
+        for lines in section
+            .blocks
+            .iter()
+            .map(lines_of)
+            .filter(|lines| !lines.is_empty())
+        {
+            writeln!(out, "\n{}", lines.join("\n"))?;
+        }
+    }
+    Ok(())
+}
+
+fn lines_of(block: &Block<'_>) -> Vec<String> {
+    match block {
+        Block::Text(text) => vec![escaped(text)],
+        Block::List(items) => items
+            .iter()
+            .map(|item| format!("- {}", escaped(item)))
+            .collect(),
+        Block::Facts(facts) => facts
+            .iter()
+            .map(|(name, value)| format!("- **{}:** {}", escaped(name), escaped(value)))
+            .collect(),
+        Block::Table(table) => table_lines(table),
+        Block::Figure(_) => Vec::new(),
+    }
+}
+
+fn table_lines(table: &Table) -> Vec<String> {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let headings = table.headings.iter().map(|heading| heading.text.clone());
+    let rules = table
+        .headings
+        .iter()
+        .map(|heading| if heading.holds_figures { "--:" } else { "---" });
+    let mut lines = vec![
+        line(headings.collect()),
+        line(rules.map(str::to_owned).collect()),
+    ];
+    for row in &table.rows {
+        lines.push(line(row.iter().map(|cell| escaped(cell)).collect()));
+    }
+    lines
+}
 
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
+    // A space of no width keeps an address from becoming a link.
     for letter in plain(text).replace("://", ":\u{200B}//").chars() {
         match letter {
             '<' => escaped.push_str("&lt;"),
@@ -25,47 +83,14 @@ fn escaped(text: &str) -> String {
 
 /// Only our own advice has code in it; names reach it as harmless words.
 fn with_code(text: &str) -> String {
-    let piece = |(index, piece): (usize, &str)| {
-        if index % 2 == 1 && !piece.contains('<') { format!("`{}`", plain(piece)) } else { escaped(piece) }
-    };
-    text.split('`').enumerate().map(piece).collect()
-}
-
-pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let conclusion = &report.conclusion;
-    writeln!(out, "## {}\n\n{}\n", escaped(&conclusion.headline), escaped(&conclusion.finding))?;
-    if !conclusion.confidence.is_empty() {
-        writeln!(out, "**How sure:** {}\n", escaped(&conclusion.confidence))?;
+    let mut markdown = String::new();
+    for (index, piece) in text.split('`').enumerate() {
+        let is_code = index % 2 == 1 && !piece.contains('<');
+        markdown += &if is_code {
+            format!("`{}`", plain(piece))
+        } else {
+            escaped(piece)
+        };
     }
-    let rating = document::rating(report)
-        .into_iter()
-        .filter_map(|block| if let Block::Text(line) = block { Some(line) } else { None });
-    write_block(&Block::List(rating.collect()), out)?;
-    for section in document::sections(report, Extent::Brief) {
-        writeln!(out, "### {}\n", escaped(&section.title))?;
-        section.blocks.iter().try_for_each(|block| write_block(block, out))?;
-    }
-    writeln!(out, "{NEXT}{}", with_code(&conclusion.next_step))
-}
-
-fn write_block(block: &Block<'_>, out: &mut impl Write) -> io::Result<()> {
-    let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let lines: Vec<String> = match block {
-        Block::Text(text) => vec![escaped(text)],
-        Block::List(items) => items.iter().map(|item| format!("- {}", escaped(item))).collect(),
-        Block::Facts(facts) => {
-            facts.iter().map(|(name, value)| format!("- **{}:** {}", escaped(name), escaped(value))).collect()
-        }
-        Block::Table(table) => {
-            let headings = table.headings.iter().map(|heading| heading.trim_start_matches('>').to_owned());
-            let rules = table
-                .headings
-                .iter()
-                .map(|heading| if heading.starts_with('>') { "--:" } else { "---" }.to_owned());
-            let body = table.rows.iter().map(|cells| row(cells.iter().map(|cell| escaped(cell)).collect()));
-            [row(headings.collect()), row(rules.collect())].into_iter().chain(body).collect()
-        }
-        Block::Figure(_) => Vec::new(),
-    };
-    if lines.is_empty() { Ok(()) } else { writeln!(out, "{}\n", lines.join("\n")) }
+    markdown
 }

@@ -13,14 +13,18 @@ mod text;
 
 pub use anonymize::anonymize;
 pub use recognize::{is_report, signature};
+pub use text::log_lines;
 
-use crate::model::Report;
-use crate::verdict::Limits;
+use crate::store::wire::Outgoing;
+use crate::verdict::{Judged, Limits};
+use crate::words::Words;
+use document::{Author, Extent};
 use std::io::{self, Write};
 use std::path::Path;
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
+    #[default]
     Text,
     Json,
     Csv,
@@ -47,19 +51,35 @@ impl Format {
     }
 }
 
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Manner {
+    pub format: Format,
+    pub limits: Limits,
+    pub is_verbose: bool,
+}
+
 /// Text carries colour codes, for the stream to keep or strip.
-pub fn render(report: &Report, format: Format, limits: Limits, out: &mut impl Write) -> io::Result<()> {
-    match format {
-        Format::Text => text::write(report, out),
-        Format::Json => serde_json::to_writer_pretty(&mut *out, report)
-            .map_err(io::Error::from)
-            .and_then(|()| writeln!(out)),
-        Format::Csv => csv::write(report, out),
-        Format::Markdown => markdown::write(report, out),
-        Format::Html => writeln!(out, "{}", html::page(report).0),
-        Format::Nagios => writeln!(out, "{}", nagios::status(report, limits).1),
-        Format::Prometheus => prometheus::write(report, limits.now, out),
-        Format::Influx => influx::write(report, out),
+pub fn render(judged: &Judged<'_>, manner: Manner, out: &mut impl Write) -> io::Result<()> {
+    let words = &Words::english();
+    let author = Author { judged, words };
+    let extent = if manner.is_verbose {
+        Extent::Verbose
+    } else {
+        Extent::Usual
+    };
+    match manner.format {
+        Format::Text if manner.is_verbose => text::write_whole(author, out),
+        Format::Text => text::write_screen(author, out),
+        Format::Json => {
+            serde_json::to_writer_pretty(&mut *out, &Outgoing::of(judged, words))?;
+            writeln!(out)
+        }
+        Format::Csv => csv::write(judged, words, out),
+        Format::Markdown => markdown::write(author, extent, out),
+        Format::Html => writeln!(out, "{}", html::page(author).0),
+        Format::Nagios => writeln!(out, "{}", nagios::line(judged, words, manner.limits)),
+        Format::Prometheus => prometheus::write(judged, manner.limits.now, out),
+        Format::Influx => influx::write(judged, out),
     }
 }
 
@@ -72,4 +92,13 @@ pub fn plain(text: &str) -> String {
         _ => letter,
     };
     text.chars().map(harmless).collect()
+}
+
+/// The start of an error, where there is no room for all of it.
+fn shortened(error: &str) -> String {
+    const MOST_LETTERS: usize = 200;
+    match error.char_indices().nth(MOST_LETTERS) {
+        Some((end, _)) => format!("{}...", &error[..end]),
+        None => error.to_owned(),
+    }
 }

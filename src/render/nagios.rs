@@ -1,16 +1,19 @@
 //! One status line with performance data, for Nagios, Icinga and Zabbix.
 
+use super::document::Author;
 use super::plain;
-use crate::model::{Backup, Code, DiskVerdict, History, Outcome, Report};
-use crate::reference::METHOD;
-use crate::verdict::{Gate, Limits, headline, is_concerning};
+use crate::model::{Backup, Bytes, Percent, Quantity, Seconds, Speed};
+use crate::reference::{Band, METHOD};
+use crate::verdict::{DiskVerdict, Gate, History, Judged, Limits, Rated, Verdict, is_concerning};
+use crate::words::{Phrase, Words};
+use std::collections::HashSet;
 
 pub const OPENING: &str = "GBAKMETER ";
 const MOST_NAMED: usize = 3;
-const LONGEST_REASON: usize = 200;
 
 /// In rising order of severity, which is not the order of the codes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum State {
     Ok,
     Unknown,
@@ -31,112 +34,195 @@ impl State {
     /// A bar would start the performance data, and some front ends show the line as HTML.
     pub fn line(self, message: &str) -> String {
         format!(
-            "{OPENING}{} - {}",
-            format!("{self:?}").to_uppercase(),
+            "{OPENING}{self} - {}",
             plain(message).replace(['|', '<', '>', ';'], "?")
         )
     }
 }
 
-fn of_backup(history: &History, backup: &Backup, limits: Limits) -> (State, String) {
-    let known = backup.mb_per_s.or(backup.at_least_mb_per_s.filter(|&bound| !is_concerning(bound)));
-    let speed = match (limits.floor, limits.speed(backup)) {
-        _ if !backup.status.finished() => State::Critical,
-        (Some(_), Gate::Failed) => State::Critical,
-        (Some(_), Gate::Undecided) => State::Unknown,
-        (Some(_), Gate::Passed) => State::Ok,
-        (None, _) if backup.band == METHOD.bands.first().map(|lowest| lowest.band) => State::Critical,
-        (None, _) if backup.band.is_some() && known.is_some_and(is_concerning) => State::Warning,
-        (None, _) if backup.disk == DiskVerdict::Slow => State::Warning,
-        (None, _) => {
-            if known.is_some() {
-                State::Ok
-            } else {
-                State::Unknown
-            }
+impl From<Gate> for State {
+    fn from(gate: Gate) -> Self {
+        match gate {
+            Gate::Passed => Self::Ok,
+            Gate::Undecided => Self::Unknown,
+            Gate::Failed => Self::Critical,
         }
-    };
-    let (age, remark) = match limits.freshness(backup) {
-        Gate::Passed => (State::Ok, String::new()),
-        Gate::Undecided => (State::Unknown, "date unknown, ".to_owned()),
-        Gate::Failed => {
-            (State::Critical, format!("STALE, {} old, ", limits.age_of(backup).unwrap_or_default()))
-        }
-    };
-    let reason = backup.error.as_ref().filter(|_| !backup.status.finished());
-    let reason = reason.map(|error| format!(" ({})", error.chars().take(LONGEST_REASON).collect::<String>()));
-    (speed.max(age), format!("{}: {remark}{}{}", history.label, headline(backup), reason.unwrap_or_default()))
+    }
 }
 
-pub fn status(report: &Report, limits: Limits) -> (State, String) {
-    let mut findings: Vec<(State, String)> =
-        report.latest_backups().map(|(history, backup)| of_backup(history, backup, limits)).collect();
-    let overall = match (report.conclusion.outcome, report.conclusion.disk) {
-        _ if report.is_empty() => Some(State::Critical),
-        (Some(Outcome::Worse), _) => Some(State::Critical),
-        (Some(Outcome::Inconclusive), _) => Some(State::Unknown),
-        _ if !findings.is_empty() => None,
-        _ if limits.max_age.is_some() => Some(State::Unknown),
-        (None, Some(DiskVerdict::Slow)) => Some(State::Critical),
-        (None, Some(DiskVerdict::Suspect)) => Some(State::Warning),
-        (None, Some(DiskVerdict::Unproven)) => Some(State::Unknown),
-        _ => Some(State::Ok),
-    };
-    findings.extend(overall.map(|state| (state, report.conclusion.headline.clone())));
-    // An input that cannot be read may hold a failure.
-    findings.extend(
-        report
-            .notes
-            .iter()
-            .find(|note| matches!(note.code, Code::Unreadable | Code::DamagedLatest))
-            .map(|note| (State::Warning, note.to_string())),
+pub fn state(judged: &Judged<'_>, limits: Limits) -> State {
+    let findings = findings(
+        Author {
+            judged,
+            words: &Words::english(),
+        },
+        limits,
     );
-    findings.sort_by_key(|(state, _)| std::cmp::Reverse(*state));
-
-    let state = findings.first().map_or(State::Unknown, |(state, _)| *state);
-    let mut named: Vec<String> =
-        findings.iter().take(MOST_NAMED).map(|(_, message)| message.clone()).collect();
-    named.extend((findings.len() > MOST_NAMED).then(|| format!("and {} more", findings.len() - MOST_NAMED)));
-    (state, format!("{} | {}", state.line(&named.join(", ")), performance_data(report, limits).join(" ")))
+    findings.first().map_or(State::Unknown, |(state, _)| *state)
 }
 
-fn performance_data(report: &Report, limits: Limits) -> Vec<String> {
-    let mut data = vec![format!("backups={}", report.backups.len())];
-    let mut add = |name: &str, metric: &str, value: Option<f64>, rest: &str| {
-        let name: String = name
-            .chars()
-            .map(|letter| if letter.is_alphanumeric() || ".-".contains(letter) { letter } else { '_' })
-            .collect();
-        data.extend(
-            value
-                .filter(|value| value.is_finite())
-                .map(|value| format!("'{name}_{metric}'={}{rest}", (value * 1000.0).round() / 1000.0)),
-        );
+pub fn line(judged: &Judged<'_>, words: &Words, limits: Limits) -> String {
+    let author = Author { judged, words };
+    let findings = findings(author, limits);
+    let state = findings.first().map_or(State::Unknown, |(state, _)| *state);
+    let mut named: Vec<String> = findings
+        .iter()
+        .take(MOST_NAMED)
+        .map(|(_, message)| message.clone())
+        .collect();
+    if findings.len() > MOST_NAMED {
+        named.push(words.say(&Phrase::AndMore {
+            count: findings.len() - MOST_NAMED,
+        }));
+    }
+    format!(
+        "{} | {}",
+        state.line(&named.join(", ")),
+        performance_data(author, limits)
+    )
+}
+
+/// The worst first.
+fn findings(author: Author<'_>, limits: Limits) -> Vec<(State, String)> {
+    let judged = author.judged;
+    let mut findings = Vec::new();
+    for (history, backup) in judged.latest_backups() {
+        let state = state_of_speed(backup, limits).max(limits.freshness(backup).into());
+        findings.push((state, describe(author, history, backup, limits)));
+    }
+    if let Some(state) = state_of_the_whole(judged, limits) {
+        findings.push((state, author.headline()));
+    }
+    // What cannot be read may hold a failure.
+    let mut incidents = judged.measured.incidents.iter();
+    if let Some(lost) =
+        incidents.find(|incident| incident.is_unreadable() || incident.may_hide_the_latest())
+    {
+        findings.push((State::Warning, author.words.say_with_detail(lost)));
+    }
+    findings.sort_by_key(|(state, _)| std::cmp::Reverse(*state));
+    findings
+}
+
+fn state_of_speed(backup: &Rated<'_>, limits: Limits) -> State {
+    if !backup.finished() {
+        return State::Critical;
+    }
+    if limits.floor.is_some() {
+        return limits.speed(backup).into();
+    }
+    let is_surely_fast = backup
+        .outcome
+        .least_speed()
+        .is_some_and(|least| !is_concerning(least));
+    match backup.band() {
+        Some(Band::VerySlow) => State::Critical,
+        Some(Band::Slow) => State::Warning,
+        _ if backup.disk == DiskVerdict::Slow => State::Warning,
+        _ if backup.speed().is_some() || is_surely_fast => State::Ok,
+        _ => State::Unknown,
+    }
+}
+
+/// None where the databases' own states say it all.
+fn state_of_the_whole(judged: &Judged<'_>, limits: Limits) -> Option<State> {
+    let conclusion = &judged.conclusion;
+    let verdict = conclusion.compared.map(|(verdict, _)| verdict);
+    Some(match (verdict, conclusion.disk) {
+        _ if judged.measured.is_empty() => State::Critical,
+        (Some(Verdict::Worse), _) => State::Critical,
+        (Some(Verdict::Inconclusive), _) => State::Unknown,
+        _ if !judged.backups.is_empty() => return None,
+        _ if limits.max_age.is_some() => State::Unknown,
+        (None, Some(DiskVerdict::Slow)) => State::Critical,
+        (None, Some(DiskVerdict::Suspect)) => State::Warning,
+        (None, Some(DiskVerdict::Unproven)) => State::Unknown,
+        _ => State::Ok,
+    })
+}
+
+fn describe(author: Author<'_>, history: &History, backup: &Rated<'_>, limits: Limits) -> String {
+    let rating = backup.rating();
+    let mut message = match limits.freshness(backup) {
+        Gate::Passed => author.say(&rating),
+        Gate::Undecided => author.say(&Phrase::Undated { rating }),
+        Gate::Failed => author.say(&Phrase::Stale {
+            age: limits.age_of(backup).unwrap_or_default(),
+            rating,
+        }),
     };
-    let thresholds = match (limits.floor, METHOD.bands.first()) {
-        (None, Some(lowest)) => format!(";{}:;{}:;0", METHOD.concern_mb_per_s.0, lowest.up_to.0),
-        (floor, _) => format!(";;{}:;0", floor.unwrap_or_default().0),
-    };
-    for (history, backup) in report.latest_backups() {
-        add(&history.label, "mb_per_s", backup.mb_per_s.map(|speed| speed.0), &thresholds);
-        add(&history.label, "size", backup.bytes.map(|bytes| bytes.0 as f64), "B");
-        add(&history.label, "duration", backup.seconds.map(|time| time.0), "s");
-        add(&history.label, "age", limits.age_of(backup).map(|age| age.0), "s");
+    if let Some(detail) = author.short_error(backup) {
+        message = author.say(&Phrase::WithDetail { message, detail });
     }
-    let mut seen = std::collections::HashSet::new();
-    for probe in report.probes.iter().rev().filter(|probe| seen.insert(probe.profile())) {
-        add(&probe.profile().replace(", ", " "), "mb_per_s", Some(probe.mb_per_s.0), "");
+    format!("{}: {message}", history.label)
+}
+
+struct PerformanceData(Vec<String>);
+
+impl PerformanceData {
+    /// `rest` is the unit, and the thresholds if any.
+    fn add(&mut self, name: &str, metric: &str, value: Option<f64>, rest: &str) {
+        let Some(value) = value.filter(|value| value.is_finite()) else {
+            return;
+        };
+        let name = name.replace(
+            |letter: char| !letter.is_alphanumeric() && !".-".contains(letter),
+            "_",
+        );
+        self.0.push(format!(
+            "'{name}_{metric}'={}{rest}",
+            (value * 1000.0).round() / 1000.0
+        ));
     }
-    for summary in &report.summaries {
-        add(&summary.metric, "mean", Some(summary.mean), "");
+
+    fn add_backup(&mut self, name: &str, backup: &Backup, limits: Limits) {
+        let thresholds = match limits.floor {
+            Some(floor) => format!(";;{}:;0", floor.value()),
+            None => format!(
+                ";{}:;{}:;0",
+                METHOD.concern_mb_per_s.value(),
+                METHOD.very_slow_mb_per_s().value()
+            ),
+        };
+        self.add(
+            name,
+            "mb_per_s",
+            backup.speed().map(Speed::value),
+            &thresholds,
+        );
+        self.add(name, "size", backup.size().map(Bytes::value), "B");
+        self.add(name, "duration", backup.seconds().map(Seconds::value), "s");
+        self.add(name, "age", limits.age_of(backup).map(Seconds::value), "s");
     }
-    for comparison in &report.comparisons {
-        add(
-            comparison.database.as_ref().unwrap_or(&comparison.metric),
-            "change",
-            Some(comparison.percent.0),
-            "%",
+}
+
+fn performance_data(author: Author<'_>, limits: Limits) -> String {
+    let judged = author.judged;
+    let mut data = PerformanceData(vec![format!("backups={}", judged.backups.len())]);
+    for (history, backup) in judged.latest_backups() {
+        data.add_backup(&history.label, backup, limits);
+    }
+    let mut seen = HashSet::new();
+    for probe in judged
+        .measured
+        .probes
+        .iter()
+        .rev()
+        .filter(|probe| seen.insert(probe.profile()))
+    {
+        data.add(
+            &author.profile(probe).replace(", ", " "),
+            "mb_per_s",
+            Some(probe.mb_per_s.value()),
+            "",
         );
     }
-    data
+    for summary in &judged.summaries {
+        data.add(&summary.metric, "mean", Some(summary.mean), "");
+    }
+    for comparison in &judged.comparisons {
+        let name = comparison.database.as_ref().unwrap_or(&comparison.metric);
+        data.add(name, "change", comparison.change.map(Percent::value), "%");
+    }
+    data.0.join(" ")
 }

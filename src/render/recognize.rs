@@ -25,7 +25,8 @@ pub fn is_report(head: &str, tail: &str) -> bool {
     (JSON_OPENING.is_match(head) && tail.trim_end().ends_with("\n}"))
         || (head.starts_with(html::OPENING) && last_line.ends_with("</html>"))
         || (NAGIOS_LINE.is_match(head) && head.lines().count() == 1)
-        || (head.starts_with("# HELP gbakmeter_") && [head, tail].iter().all(|end| has_only_our_metrics(end)))
+        || (head.starts_with("# HELP gbakmeter_")
+            && [head, tail].iter().all(|end| has_only_our_metrics(end)))
         || (head.starts_with("gbakmeter_") && last_line.starts_with("gbakmeter_report"))
         || csv::is_heading(head.lines().next().unwrap_or_default())
         || is_prose()
@@ -36,22 +37,36 @@ fn pattern(text: &str) -> Regex {
 }
 
 static JSON_OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"^\{\n  "format": [0-9]+,\n  "created": [^\n]+\n  "host": [^\n]+\n  "conclusion": \{"#)
+    pattern(
+        r#"^\{\n  "format": [0-9]+,\n  "created": [^\n]+\n  "host": [^\n]+\n  "conclusion": \{"#,
+    )
 });
-static NAGIOS_LINE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"^{}[A-Z]+ - [^\n]* \| backups=[0-9]", nagios::OPENING)));
+static NAGIOS_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"^{}[A-Z]+ - [^\n]* \| backups=[0-9]",
+        nagios::OPENING
+    ))
+});
 
 /// The lines at the cuts may be halves.
 fn has_only_our_metrics(text: &str) -> bool {
     let is_ours = |line: &str| {
-        ["gbakmeter_", "# HELP gbakmeter_", "# TYPE gbakmeter_"].iter().any(|start| line.starts_with(start))
+        ["gbakmeter_", "# HELP gbakmeter_", "# TYPE gbakmeter_"]
+            .iter()
+            .any(|start| line.starts_with(start))
     };
-    text.split_inclusive('\n').skip(1).filter(|line| line.ends_with('\n')).all(is_ours)
+    text.split_inclusive('\n')
+        .skip(1)
+        .filter(|line| line.ends_with('\n'))
+        .all(is_ours)
 }
 
 fn is_signed(text: &str) -> bool {
     [Format::Text, Format::Markdown].into_iter().any(|format| {
-        let content = text.len().checked_sub(signature(b"", format).len()).and_then(|end| text.get(..end));
+        let content = text
+            .len()
+            .checked_sub(signature(b"", format).len())
+            .and_then(|end| text.get(..end));
         content.is_some_and(|content| text.ends_with(&signature(content.as_bytes(), format)))
     })
 }
@@ -69,7 +84,9 @@ fn is_unsigned_prose(text: &str) -> bool {
     let paragraphs: Vec<&str> = text.split("\n\n").collect();
     let is_next_step =
         |paragraph: &&str| paragraph.starts_with("Next: ") || paragraph.starts_with("**Next:** ");
-    let [headline, body @ .., last] = &paragraphs[..] else { return false };
+    let [headline, body @ .., last] = &paragraphs[..] else {
+        return false;
+    };
     headline.lines().count() <= 2
         && HEADLINE.is_match(&headline.trim_start_matches("## ").replace('\n', " "))
         && !body.iter().any(is_next_step)

@@ -1,7 +1,9 @@
 //! `--record`: a file that gains one report a line.
 
 use super::saved::{self, RECORD_OPENING};
-use crate::model::Report;
+use super::wire::Outgoing;
+use crate::verdict::Judged;
+use crate::words::Words;
 use anyhow::{Result, ensure};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -19,16 +21,24 @@ pub fn check(path: &Path) -> Result<()> {
     File::open(path)?.take(LOOK).read_to_end(&mut head)?;
     // A crash during the very first write leaves a few letters of it, or zeros.
     let letters: Vec<u8> = head.iter().copied().filter(|&byte| byte != 0).collect();
-    let is_stub = head.len() < LOOK as usize && RECORD_OPENING.as_bytes().starts_with(letters.trim_ascii());
+    let is_stub =
+        head.len() < LOOK as usize && RECORD_OPENING.as_bytes().starts_with(letters.trim_ascii());
     let is_history = is_stub || (saved::has_a_record(&head) && saved::is_saved_report(&head));
-    ensure!(is_history, "it is not a gbakmeter history; choose another file");
+    ensure!(
+        is_history,
+        "it is not a gbakmeter history; choose another file"
+    );
     Ok(())
 }
 
-pub fn append(path: &Path, report: &Report) -> Result<()> {
-    let mut line = serde_json::to_vec(report)?;
+pub fn append(path: &Path, judged: &Judged<'_>) -> Result<()> {
+    let mut line = serde_json::to_vec(&Outgoing::of(judged, &Words::english()))?;
     line.push(b'\n');
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    let mut file = File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)?;
     // Where locks are not supported, a single appending write is still whole on a local disk.
     file.lock().ok();
     let length = file.metadata()?.len();
@@ -40,8 +50,10 @@ pub fn append(path: &Path, report: &Report) -> Result<()> {
             line.insert(0, b'\n');
         }
     }
-    file.write_all(&line).and_then(|()| file.sync_data()).inspect_err(|_| {
-        file.set_len(length).ok();
-    })?;
+    file.write_all(&line)
+        .and_then(|()| file.sync_data())
+        .inspect_err(|_| {
+            file.set_len(length).ok();
+        })?;
     Ok(())
 }

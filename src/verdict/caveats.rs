@@ -1,115 +1,312 @@
-//! The notes that follow from a backup's measurements.
+//! What a reader should know before trusting a figure.
+//!
+//! Each rule also says whether its caveat could change the reader's decision. Only then is it in
+//! the short report. One that the finding already states need not be.
 
-use crate::model::{Backup, Basis, Bytes, Cache, Code, MB, Note, Route, Tool};
+use super::cause::{self, Cache, Limit};
+use super::disk::DiskVerdict;
+use super::rated::{gbak_speed, is_fast, is_slow, is_smaller_than_surveyed, is_too_short};
+use crate::model::{
+    Backup, Basis, Benchmark, Evidence, Incident, Origin, Probe, Quantity, Remark, Route, Time,
+    Tool, statements,
+};
 use crate::reference::METHOD;
 
-pub fn of(backup: &Backup) -> Vec<Note> {
-    if !backup.status.finished() {
-        return Vec::new();
+/// Rounding can move a speed by this factor.
+const ROUNDING: f64 = 1.2;
+const ASIDE: bool = false;
+const DECISIVE: bool = true;
+
+statements! {
+    /// A variant's name in snake case is the stable code of its note. Only `detail` may hold a name.
+    #[derive(strum::IntoStaticStr)]
+    #[strum(serialize_all = "snake_case")]
+    pub enum Caveat {
+        AmbiguousDate,
+        Joined { detail: Option<Origin> },
+        Relayed,
+        Renamed { detail: Option<String> },
+        Displaced { detail: Option<String> },
+        NoFacts { detail: Option<String> },
+
+        NoDuration,
+        NoSize,
+        UpperBound,
+        Copied,
+        FileTimes,
+        AssumedClock { was_watched: bool },
+        EstimatedSize { from_database: bool },
+        Rounded,
+        Sampled,
+
+        Nbackup,
+        TooShort,
+        Small,
+        BeyondSurvey,
+
+        Piped,
+        Compressed,
+        Parallel,
+        Partial,
+        GarbageCollection,
+        RemoteServer,
+
+        Cached,
+        SameDevice,
+        MemoryVolume,
+        NoDevice,
+        OtherLoad,
+        BusyServer,
+
+        Paced,
+        NotDirect,
+        ScratchFile,
+        #[strum(serialize = "skipped")]
+        FioReplaced,
+        ShortRun,
     }
-    let evidence = backup.evidence.as_deref();
-    let volumes = || evidence.into_iter().flat_map(|evidence| evidence.volumes()).map(|used| &used.volume);
-    let (rated, mode) = (backup.band.is_some(), backup.mode);
-    let sampled = backup.basis == Some(Basis::Sampled);
-    let timed = backup.seconds.is_some() || backup.at_most_seconds.is_some();
-    let rules = [
-        (Code::NoDuration, !timed, "No duration is recorded, so there is no speed."),
-        (Code::NoSize, backup.bytes.is_none(), "The backup's size is not recorded, so there is no speed."),
-        (
-            Code::UpperBound,
-            backup.seconds.is_none() && timed,
-            "Only an upper bound on the time is known: the stamps are coarse or also enclose other work.",
-        ),
-        (
-            Code::Nbackup,
-            backup.tool == Tool::Nbackup,
-            "nbackup copies pages in order and does not flush, so gbak's bands do not apply.",
-        ),
-        (
-            Code::Cached,
-            matches!(backup.cache, Some(Cache::Warm | Cache::Partly)),
-            "Much of the database came from the cache, so the speed flatters its disk.",
-        ),
-        (
-            Code::Sampled,
-            sampled,
-            "Only the start of a backup was timed; later tables may be faster or slower.",
-        ),
-        (Code::TooShort, rated && is_too_short(backup), "The backup was too short to say much about a disk."),
-        (
-            Code::Small,
-            rated && !sampled && backup.bytes < Some(METHOD.survey_smallest()),
-            "The backup is smaller than any in the published survey, which starts at 5 GB.",
-        ),
-        (
-            Code::BeyondSurvey,
-            rated && backup.mb_per_s > Some(METHOD.survey_top_mb_per_s),
-            "This is faster than any server in the published survey.",
-        ),
-        (Code::Piped, mode.piped, "The backup went to a pipe or a device, so no disk write was timed."),
-        (
-            Code::Compressed,
-            mode.compressed,
-            "Compression shrinks the file and costs processor time, so the speed understates the disks.",
-        ),
-        (
-            Code::Parallel,
-            mode.is_parallel(),
-            "Several workers read at once; the bands are for one, so the rating is generous.",
-        ),
-        (Code::Partial, mode.partial, "Table data was left out, so the speed says little about the disks."),
-        (
-            Code::GarbageCollection,
-            mode.collects_garbage == Some(true),
-            "Without -g, gbak also collects garbage, which can make it many times slower.",
-        ),
-        (
-            Code::SameDevice,
-            evidence.is_some_and(|evidence| evidence.on_one_disk()),
-            "The database and the backup share a disk; the method assumes two.",
-        ),
-        (
-            Code::MemoryVolume,
-            volumes().any(|volume| volume.is_memory()),
-            "A file was on a memory file system, not on a disk.",
-        ),
-        (
-            Code::NoDevice,
-            volumes().any(|volume| volume.device.is_none() && !volume.is_memory()),
-            "A volume has no device with counters (a network or overlay file system), so waits on it are unseen.",
-        ),
-        (Code::OtherLoad, other_load(backup), "Something else was using the same disks."),
-        (Code::BusyServer, evidence.is_some() && server_was_shared(backup), "The server had other users."),
-        (
-            Code::RemoteServer,
-            backup.route.is_some_and(Route::is_remote),
-            "The server is on another machine: its disks and processor cannot be seen from here.",
-        ),
-    ];
-    rules.into_iter().filter(|rule| rule.1).map(|(code, _, message)| Note::new(code, message)).collect()
 }
 
-/// A large backup is evidence however quickly it went.
-pub fn is_too_short(backup: &Backup) -> bool {
-    backup.seconds < Some(METHOD.rules.shortest_backup_seconds) && backup.bytes < Some(Bytes(256 * MB))
+#[derive(Debug, Clone, PartialEq)]
+pub struct Weighed<T> {
+    pub statement: T,
+    /// Whether it could change the reader's decision.
+    pub is_decisive: bool,
 }
 
-pub fn server_was_shared(backup: &Backup) -> bool {
-    let attachments = backup.facts.as_ref().and_then(|facts| facts.other_attachments);
-    let clients = backup.evidence.as_ref().and_then(|evidence| evidence.other_clients);
-    attachments.is_some_and(|count| count > 0) || clients == Some(true)
+#[derive(Default)]
+struct List(Vec<Weighed<Caveat>>);
+
+impl List {
+    fn add(&mut self, statement: Caveat, is_decisive: bool) {
+        self.0.push(Weighed {
+            statement,
+            is_decisive,
+        });
+    }
 }
 
-/// Whether the devices moved clearly more than this backup can account for.
-pub fn other_load(backup: &Backup) -> bool {
-    let (Some(evidence), Some(bytes)) = (backup.evidence.as_deref(), backup.bytes) else { return false };
-    let exceeds =
-        |seen: Option<Bytes>, own: Bytes| seen > Some(Bytes(own.times(1.5).0.saturating_add(32 * MB)));
-    let own_read = evidence.engine_read.or(backup.database_bytes());
-    let reads = evidence.database_volume.as_ref().is_some_and(|used| {
-        used.read_before == Some(true) || own_read.is_some_and(|own| exceeds(used.read, own))
-    });
-    let own_writes_known = backup.mode.collects_garbage == Some(false) || !evidence.on_one_disk();
-    let writes = evidence.backup_volume.as_ref().is_some_and(|used| exceeds(used.written, bytes));
-    reads || (writes && own_writes_known)
+pub fn of_backup(
+    backup: &Backup,
+    cache: Option<Cache>,
+    limit: Limit,
+    disk: DiskVerdict,
+) -> Vec<Weighed<Caveat>> {
+    let mut list = List::default();
+    of_remarks(backup, &mut list);
+    of_doubts(backup, &mut list);
+    if backup.finished() {
+        of_figures(backup, &mut list);
+        let is_cached = cause::is_cached(cache);
+        if is_cached {
+            list.add(Caveat::Cached, ASIDE);
+        }
+        of_survey(
+            backup,
+            disk == DiskVerdict::Unproven && !is_cached,
+            &mut list,
+        );
+        of_switches(backup, limit, &mut list);
+        if let Some(evidence) = backup.evidence() {
+            of_evidence(backup, evidence, limit, &mut list);
+        }
+    }
+    list.0
+}
+
+fn of_remarks(backup: &Backup, list: &mut List) {
+    for remark in &backup.remarks {
+        match remark {
+            Remark::AmbiguousDate => list.add(Caveat::AmbiguousDate, DECISIVE),
+            Remark::AlsoRecorded(origin) => list.add(
+                Caveat::Joined {
+                    detail: origin.clone(),
+                },
+                ASIDE,
+            ),
+            Remark::Relayed => list.add(Caveat::Relayed, ASIDE),
+            Remark::Renamed => list.add(
+                Caveat::Renamed {
+                    detail: backup.file.clone(),
+                },
+                DECISIVE,
+            ),
+            Remark::Displaced => list.add(
+                Caveat::Displaced {
+                    detail: backup.file.clone(),
+                },
+                DECISIVE,
+            ),
+            Remark::NoFacts(reason) => list.add(
+                Caveat::NoFacts {
+                    detail: reason.clone(),
+                },
+                ASIDE,
+            ),
+        }
+    }
+}
+
+fn of_doubts(backup: &Backup, list: &mut List) {
+    let figures = backup.figures();
+    if figures.time == Time::Lost {
+        list.add(Caveat::Copied, ASIDE);
+    }
+    if figures.doubts.clock_is_assumed {
+        let was_watched = backup.basis() == Some(Basis::Measured);
+        list.add(Caveat::AssumedClock { was_watched }, DECISIVE);
+    } else if backup.basis() == Some(Basis::FileTimes) {
+        list.add(Caveat::FileTimes, ASIDE);
+    }
+    if figures.doubts.size_is_estimated {
+        let from_database = !backup.mode.piped;
+        list.add(Caveat::EstimatedSize { from_database }, from_database);
+    }
+    if figures.doubts.is_rounded {
+        let against_the_line = backup
+            .speed()
+            .map(|speed| speed.over(METHOD.concern_mb_per_s));
+        let could_cross_it =
+            against_the_line.is_some_and(|ratio| (1.0 / ROUNDING..ROUNDING).contains(&ratio));
+        list.add(Caveat::Rounded, could_cross_it);
+    }
+}
+
+fn of_figures(backup: &Backup, list: &mut List) {
+    match backup.figures().time {
+        Time::Lost | Time::Unknown => list.add(Caveat::NoDuration, ASIDE),
+        Time::AtMost(..) => list.add(Caveat::UpperBound, ASIDE),
+        // Where the database's size is known, the projection says that this is a sample.
+        Time::Exact(_, Basis::Sampled) => {
+            list.add(Caveat::Sampled, backup.database_bytes().is_none())
+        }
+        Time::Exact(..) => {}
+    }
+    if backup.size().is_none() {
+        list.add(Caveat::NoSize, ASIDE);
+    }
+}
+
+/// `lacks_a_reason` means that the disk is unproven, and not because of the cache.
+fn of_survey(backup: &Backup, lacks_a_reason: bool, list: &mut List) {
+    if backup.tool == Tool::Nbackup {
+        list.add(Caveat::Nbackup, ASIDE);
+    }
+    let Some(speed) = gbak_speed(backup) else {
+        return;
+    };
+    if is_too_short(backup) {
+        list.add(Caveat::TooShort, ASIDE);
+    }
+    if is_smaller_than_surveyed(backup) && !backup.is_sample() {
+        let is_the_reason = lacks_a_reason && is_fast(backup) && !is_too_short(backup);
+        list.add(Caveat::Small, is_the_reason);
+    }
+    if speed > METHOD.survey_top_mb_per_s {
+        list.add(Caveat::BeyondSurvey, ASIDE);
+    }
+}
+
+fn of_switches(backup: &Backup, limit: Limit, list: &mut List) {
+    let mode = backup.mode;
+    if mode.piped {
+        list.add(Caveat::Piped, DECISIVE);
+    }
+    if mode.compressed {
+        list.add(
+            Caveat::Compressed,
+            is_fast(backup) || backup.evidence().is_some(),
+        );
+    }
+    if mode.is_parallel() {
+        list.add(Caveat::Parallel, is_fast(backup));
+    }
+    if mode.partial {
+        list.add(Caveat::Partial, DECISIVE);
+    }
+    if mode.collects_garbage == Some(true) {
+        list.add(
+            Caveat::GarbageCollection,
+            is_slow(backup) && limit == Limit::Unknown,
+        );
+    }
+    if backup.route().is_some_and(Route::is_remote) {
+        list.add(Caveat::RemoteServer, ASIDE);
+    }
+}
+
+fn of_evidence(backup: &Backup, evidence: &Evidence, limit: Limit, list: &mut List) {
+    let cause_is_open = is_slow(backup) && limit == Limit::Unknown;
+    if evidence.on_one_disk() {
+        let could_be_the_cause = matches!(
+            limit,
+            Limit::DatabaseDisk | Limit::BackupDisk | Limit::Unknown
+        );
+        list.add(Caveat::SameDevice, is_slow(backup) && could_be_the_cause);
+    }
+    if cause::used_memory_volume(backup) {
+        list.add(Caveat::MemoryVolume, ASIDE);
+    }
+    if evidence
+        .volumes()
+        .any(|used| used.volume.device.is_none() && !used.volume.is_memory())
+    {
+        list.add(Caveat::NoDevice, cause_is_open);
+    }
+    if cause::had_other_load(backup) {
+        list.add(
+            Caveat::OtherLoad,
+            is_slow(backup) && !limit.is_other_than_a_disk(),
+        );
+    }
+    if cause::server_was_shared(backup) {
+        list.add(Caveat::BusyServer, cause_is_open);
+    }
+}
+
+/// `disk` is the report's verdict.
+pub fn of_probe(probe: &Probe, disk: Option<DiskVerdict>) -> Vec<Weighed<Caveat>> {
+    let mut list = List::default();
+    // These two can only hide a slow disk, so they matter only where none was found.
+    let stands_in_the_way = disk == Some(DiskVerdict::LikelyOk);
+    if probe.paced {
+        list.add(Caveat::Paced, stands_in_the_way);
+    }
+    if probe.replaces_fio {
+        list.add(Caveat::FioReplaced, DECISIVE);
+    }
+    if probe.reached_only_memory() {
+        list.add(Caveat::NotDirect, DECISIVE);
+    } else if probe.is_ours() && probe.pattern.is_read() && !probe.on_database_file {
+        list.add(Caveat::ScratchFile, stands_in_the_way);
+    }
+    list.0
+}
+
+pub fn of_benchmark(benchmark: &Benchmark) -> Vec<Weighed<Caveat>> {
+    let mut list = List::default();
+    if is_short_run(benchmark) {
+        list.add(Caveat::ShortRun, DECISIVE);
+    }
+    list.0
+}
+
+pub fn is_short_run(benchmark: &Benchmark) -> bool {
+    // A run of ten seconds is often reported as 9.99.
+    let shortest = METHOD.rules.shortest_benchmark_seconds.value();
+    benchmark
+        .seconds
+        .is_some_and(|time| time.value().round() < shortest)
+}
+
+pub fn weigh_incident(incident: &Incident, has_failure: bool) -> Weighed<&Incident> {
+    let is_decisive = match incident {
+        // These explain odd errors, and nothing else.
+        Incident::SelinuxEnforcing | Incident::FewOpenFiles => has_failure,
+        _ => DECISIVE,
+    };
+    Weighed {
+        statement: incident,
+        is_decisive,
+    }
 }

@@ -1,121 +1,255 @@
 //! The backup speeds that probed disks allow, and whether a backup agrees.
 
 use super::band::is_concerning;
-use crate::model::{
-    Agreement, Bytes, Code, CrossCheck, DiskVerdict, KB, Limit, Pattern, Probe, Report, Speed,
-};
+use super::cause::Limit;
+use super::disk::DiskVerdict;
+use super::rated::{Rated, gbak_speed};
+use crate::model::{Backup, Bytes, KB, Micros, Named, Pattern, Probe, Quantity, Speed};
 use crate::reference::METHOD;
-use std::collections::BTreeMap;
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use strum::{IntoStaticStr, VariantArray};
 
 /// A backup this far outside the range still agrees: both measurements are noisy.
 const SLACK: f64 = 1.25;
+const LARGEST_PAGE: Bytes = Bytes(32 * KB);
+/// With smaller blocks, a sequential test measures latency and not throughput.
+const SMALLEST_SEQUENTIAL_BLOCK: Bytes = Bytes(64 * KB);
 
-/// Lets probes decide the `disk` of the backups taken with them, and returns the latest cross-check.
-/// Pasted probes belong to no session, and go with each database's latest backup.
-pub fn apply(report: &mut Report) -> Option<CrossCheck> {
-    let mut sessions: BTreeMap<Option<&str>, Vec<&Probe>> = BTreeMap::new();
-    for probe in &report.probes {
-        sessions.entry(probe.session.as_deref()).or_default().push(probe);
-    }
-    let checks: BTreeMap<_, _> =
-        sessions.iter().filter_map(|(&session, probes)| Some((session, of_probes(probes)?))).collect();
-    let shown_session = report.probes.last()?.session.as_deref();
-    let mut shown = checks.get(&shown_session).cloned();
+/// How a backup's speed stands to what the probes allow.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Agreement {
+    Agrees,
+    Faster,
+    Slower,
+}
+impl Named for Agreement {}
 
-    let subject = report.subject().and_then(|subject| subject.mb_per_s.filter(|_| subject.band.is_some()));
-    let latest = report.latest_backups().next().filter(|_| shown_session.is_none());
-    let speed = subject.or(latest.and_then(|(_, backup)| backup.mb_per_s));
-    if let (Some(check), Some(speed)) = (&mut shown, speed) {
-        (check.backup_mb_per_s, check.backup) = (Some(speed), agreement(check, speed));
-    }
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CrossCheck {
+    pub lowest_mb_per_s: Option<Speed>,
+    pub highest_mb_per_s: Option<Speed>,
+    pub backup_mb_per_s: Option<Speed>,
+    pub backup: Option<Agreement>,
+    pub disk: DiskVerdict,
+    /// The disk that cannot deliver, or that is suspect.
+    pub weakest: Limit,
+    pub device: Option<String>,
+    pub random_read_latency_us: Option<Micros>,
+    pub reads_tested: bool,
+    pub writes_tested: bool,
+}
 
-    for (index, backup) in report.backups.iter_mut().enumerate() {
-        let own = backup.session.as_deref().and_then(|session| checks.get(&Some(session)));
-        let is_latest = || report.databases.iter().any(|history| history.latest == index);
-        if let Some(check) = own.or(checks.get(&None).filter(|_| is_latest())) {
-            backup.disk = super::disk::verdict(backup, Some(check.disk));
+/// One for each session that has probes.
+pub struct CrossChecks<'a> {
+    by_session: HashMap<Option<&'a str>, CrossCheck>,
+    latest_session: Option<&'a str>,
+}
+
+impl<'a> CrossChecks<'a> {
+    pub fn of(probes: &'a [Probe]) -> Self {
+        let mut sessions: HashMap<Option<&str>, Vec<&Probe>> = HashMap::new();
+        for probe in probes {
+            sessions
+                .entry(probe.session.as_deref())
+                .or_default()
+                .push(probe);
+        }
+        let mut by_session = HashMap::new();
+        for (session, probes) in sessions {
+            if let Some(check) = Tests::among(&probes).cross_check() {
+                by_session.insert(session, check);
+            }
+        }
+        Self {
+            by_session,
+            latest_session: probes.last().and_then(|probe| probe.session.as_deref()),
         }
     }
-    shown
+
+    pub fn for_backup<'b>(&'b self, backup: &'b Backup, is_latest: bool) -> Option<&'b CrossCheck> {
+        let by_session: &HashMap<Option<&str>, _> = &self.by_session;
+        if backup.session().is_some()
+            && let Some(own) = by_session.get(&backup.session())
+        {
+            return Some(own);
+        }
+        if is_latest {
+            by_session.get(&None)
+        } else {
+            None
+        }
+    }
+
+    /// The latest one, beside the report's one backup; or, if it was pasted, beside the worst database's.
+    pub fn latest(
+        &self,
+        subject: Option<&Rated<'_>>,
+        worst: Option<&Rated<'_>>,
+    ) -> Option<CrossCheck> {
+        let check = self.by_session.get(&self.latest_session)?.clone();
+        let backup = if self.latest_session.is_none() {
+            subject.or(worst)
+        } else {
+            subject
+        };
+        let speed = backup.and_then(|backup| gbak_speed(backup));
+        let agreement = speed.and_then(|speed| agreement(&check, speed));
+        Some(CrossCheck {
+            backup_mb_per_s: speed,
+            backup: agreement,
+            ..check
+        })
+    }
+}
+
+/// The typical run of each test that resembles a backup's work.
+struct Tests<'a> {
+    random: Option<&'a Probe>,
+    sequential: Option<&'a Probe>,
+    write: Option<&'a Probe>,
+    any_reached_only_memory: bool,
+    any_was_paced: bool,
+}
+
+impl<'a> Tests<'a> {
+    fn among(probes: &[&'a Probe]) -> Self {
+        Self {
+            random: typical(probes, Pattern::RandomRead),
+            sequential: typical(probes, Pattern::SequentialRead),
+            write: typical(probes, Pattern::SequentialWrite),
+            any_reached_only_memory: probes.iter().any(|probe| probe.reached_only_memory()),
+            any_was_paced: probes.iter().any(|probe| probe.paced),
+        }
+    }
+
+    fn cross_check(&self) -> Option<CrossCheck> {
+        self.random.or(self.sequential).or(self.write)?;
+        let (disk, weakest) = self.verdict();
+        let culprit = match (disk, weakest) {
+            (DiskVerdict::Slow, Limit::BackupDisk) => self.write,
+            (DiskVerdict::Slow, _) => self.sequential,
+            (DiskVerdict::Suspect, _) => self.random,
+            _ => None,
+        };
+        Some(CrossCheck {
+            lowest_mb_per_s: self.lowest(),
+            highest_mb_per_s: self.highest(),
+            backup_mb_per_s: None,
+            backup: None,
+            disk,
+            weakest,
+            device: culprit.and_then(|probe| probe.volume.as_ref()?.device.clone()),
+            random_read_latency_us: self.latency(),
+            reads_tested: self.random.or(self.sequential).is_some(),
+            writes_tested: self.write.is_some(),
+        })
+    }
+
+    fn latency(&self) -> Option<Micros> {
+        self.random?.mean_latency_us
+    }
+
+    /// At best the file is read ahead while the writes overlap.
+    fn highest(&self) -> Option<Speed> {
+        let tests = [self.sequential, self.write].into_iter().flatten();
+        tests.map(|probe| probe.mb_per_s).reduce(Quantity::min)
+    }
+
+    /// At worst each page is a random read, and reading and writing take turns.
+    fn lowest(&self) -> Option<Speed> {
+        let read = self.random?.mb_per_s.min(self.highest()?);
+        let as_backup = read * METHOD.backup_share_of_database.value();
+        let seconds_per_mb = 1.0 / as_backup.value() + 1.0 / self.write?.mb_per_s.value();
+        Some(Speed(1.0 / seconds_per_mb))
+    }
+
+    fn verdict(&self) -> (DiskVerdict, Limit) {
+        let is_slow =
+            |probe: Option<&Probe>| probe.is_some_and(|probe| is_concerning(probe.mb_per_s));
+        match (is_slow(self.sequential), is_slow(self.write)) {
+            (true, true) => return (DiskVerdict::Slow, Limit::Disk),
+            (true, false) => return (DiskVerdict::Slow, Limit::DatabaseDisk),
+            (false, true) => return (DiskVerdict::Slow, Limit::BackupDisk),
+            (false, false) => {}
+        }
+        if self.latency() >= Some(METHOD.rules.suspect_latency_us) {
+            return (DiskVerdict::Suspect, Limit::DatabaseDisk);
+        }
+        // Fast reads say nothing about the backup disk.
+        if self.any_reached_only_memory || self.latency().is_none() || self.write.is_none() {
+            return (DiskVerdict::Unproven, Limit::Unknown);
+        }
+        // A paced test can miss a cap, and a host's cache can hold a scratch file.
+        let read_the_database = self.random.is_some_and(|probe| probe.on_database_file);
+        let is_proof = read_the_database && !self.any_was_paced && !is_slow(self.random);
+        (
+            if is_proof {
+                DiskVerdict::Ok
+            } else {
+                DiskVerdict::LikelyOk
+            },
+            Limit::Unknown,
+        )
+    }
 }
 
 /// gbak reads one page at a time, and writes in large blocks.
 fn is_like_gbak(probe: &Probe) -> bool {
     match probe.pattern {
-        Pattern::RandomRead => probe.depth == Some(1) && probe.block_bytes <= Some(Bytes(32 * KB)),
-        _ => probe.block_bytes.is_none_or(|block| block >= Bytes(64 * KB)),
+        Pattern::RandomRead => probe.depth == Some(1) && probe.block_bytes <= Some(LARGEST_PAGE),
+        _ => probe
+            .block_bytes
+            .is_none_or(|block| block >= SMALLEST_SEQUENTIAL_BLOCK),
     }
 }
 
-fn of_probes(probes: &[&Probe]) -> Option<CrossCheck> {
-    let middle = |pattern: Pattern| {
-        let usable =
-            |probe: &&Probe| probe.pattern == pattern && probe.direct != Some(false) && is_like_gbak(probe);
-        let mut matching: Vec<&Probe> = probes.iter().copied().filter(usable).collect();
-        let shallowest = matching.iter().map(|probe| probe.depth).min()?;
-        matching.retain(|probe| probe.depth == shallowest);
-        matching.sort_by(|a, b| a.mb_per_s.0.total_cmp(&b.mb_per_s.0));
-        matching.get(matching.len() / 2).copied()
-    };
-    let [random, sequential, write] =
-        [Pattern::RandomRead, Pattern::SequentialRead, Pattern::SequentialWrite].map(middle);
-    random.or(sequential).or(write)?;
-
-    // At best the file is read ahead while writes overlap; at worst each page is a random read.
-    let narrowest = sequential.into_iter().chain(write).min_by(|a, b| a.mb_per_s.0.total_cmp(&b.mb_per_s.0));
-    let highest = narrowest.map(|probe| probe.mb_per_s);
-    let lowest = random.zip(write).map(|(random, write)| {
-        let read = random.mb_per_s.0.min(highest.map_or(f64::MAX, |speed| speed.0));
-        Speed(1.0 / (1.0 / (read * METHOD.backup_share_of_database.0) + 1.0 / write.mb_per_s.0))
+/// The middle one by speed, among those with the shallowest queue.
+fn typical<'a>(probes: &[&'a Probe], pattern: Pattern) -> Option<&'a Probe> {
+    let mut usable = probes.to_vec();
+    usable.retain(|probe| {
+        probe.pattern == pattern && probe.direct != Some(false) && is_like_gbak(probe)
     });
-    let latency = random.and_then(|probe| probe.mean_latency_us);
-    let is_fast = |probe: Option<&Probe>| probe.is_some_and(|probe| !is_concerning(probe.mb_per_s));
-    let is_slow = |probe: Option<&Probe>| probe.is_some_and(|probe| is_concerning(probe.mb_per_s));
-    let cached = probes.iter().any(|probe| probe.notes.iter().any(|note| note.code == Code::NotDirect));
-    // A paced test can show that a disk is slow, but not that it has no cap.
-    let paced = probes.iter().any(|probe| probe.notes.iter().any(|note| note.code == Code::Paced));
-
-    let (disk, weakest, culprit) = match (is_slow(sequential), is_slow(write)) {
-        (true, true) => (DiskVerdict::Slow, Limit::Disk, sequential),
-        (true, false) => (DiskVerdict::Slow, Limit::DatabaseDisk, sequential),
-        (false, true) => (DiskVerdict::Slow, Limit::BackupDisk, write),
-        _ if latency >= Some(METHOD.rules.suspect_latency_us) => {
-            (DiskVerdict::Suspect, Limit::DatabaseDisk, random)
-        }
-        // Fast reads say nothing about the backup disk.
-        _ if cached || latency.is_none() || write.is_none() => (DiskVerdict::Unproven, Limit::Unknown, None),
-        _ if is_fast(random)
-            && is_fast(write)
-            && !paced
-            && random.is_some_and(|probe| probe.on_database_file) =>
-        {
-            (DiskVerdict::Ok, Limit::Unknown, None)
-        }
-        _ => (DiskVerdict::LikelyOk, Limit::Unknown, None),
-    };
-    Some(CrossCheck {
-        lowest_mb_per_s: lowest,
-        highest_mb_per_s: highest,
-        backup_mb_per_s: None,
-        backup: None,
-        disk,
-        weakest,
-        device: culprit.and_then(|probe| probe.volume.as_ref()?.device.clone()),
-        random_read_latency_us: latency,
-    })
+    let shallowest = usable.iter().map(|probe| probe.depth).min()?;
+    usable.retain(|probe| probe.depth == shallowest);
+    usable.sort_by(|a, b| a.mb_per_s.order(&b.mb_per_s));
+    usable.get(usable.len() / 2).copied()
 }
 
 fn agreement(check: &CrossCheck, speed: Speed) -> Option<Agreement> {
-    if check.highest_mb_per_s.is_some_and(|highest| speed.0 > highest.0 * SLACK) {
+    if check
+        .highest_mb_per_s
+        .is_some_and(|highest| speed > highest * SLACK)
+    {
         return Some(Agreement::Faster);
     }
-    Some(if speed.0 * SLACK < check.lowest_mb_per_s?.0 { Agreement::Slower } else { Agreement::Agrees })
+    let is_slower = speed * SLACK < check.lowest_mb_per_s?;
+    Some(if is_slower {
+        Agreement::Slower
+    } else {
+        Agreement::Agrees
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{MB, Micros};
+    use crate::model::MB;
 
     fn check(random: f64, sequential: f64, write: f64, on_database_file: bool) -> CrossCheck {
         let probe = |pattern, block, speed: f64| Probe {
@@ -132,7 +266,7 @@ mod tests {
             probe(Pattern::SequentialRead, MB, sequential),
             probe(Pattern::SequentialWrite, MB, write),
         ];
-        of_probes(&probes.each_ref()).unwrap()
+        Tests::among(&probes.each_ref()).cross_check().unwrap()
     }
 
     #[test]
@@ -149,6 +283,9 @@ mod tests {
     fn a_backup_is_placed_against_the_range() {
         let disks = check(80.0, 200.0, 200.0, true);
         let places = [12.0, 100.0, 400.0].map(|speed| agreement(&disks, Speed(speed)).unwrap());
-        assert_eq!(places, [Agreement::Slower, Agreement::Agrees, Agreement::Faster]);
+        assert_eq!(
+            places,
+            [Agreement::Slower, Agreement::Agrees, Agreement::Faster]
+        );
     }
 }

@@ -1,40 +1,70 @@
 //! The answer to "is the disk slow?", claiming no more than the evidence.
 
 use super::band::is_concerning;
-use super::caveats::is_too_short;
-use crate::model::{Backup, Cache, Code, DiskVerdict, Limit, Seconds, Tool};
+use super::cause::{Cache, Limit, is_cached, needed_bytes, used_memory_volume};
+use super::rated::{is_fast, is_slow, is_smaller_than_surveyed, is_too_short};
+use crate::model::{Backup, Named};
 use crate::reference::METHOD;
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
-/// Notes that mean the speed is known not to reflect the disks.
-const UNREPRESENTATIVE: [Code; 7] = [
-    Code::Cached,
-    Code::MemoryVolume,
-    Code::TooShort,
-    Code::Compressed,
-    Code::Piped,
-    Code::Partial,
-    Code::AssumedClock,
-];
+/// The backup counts as written to its device if the device took this part of it.
+const MOSTLY: f64 = 0.7;
 
-/// `probed` is what probes of the same disks showed. The first rule that fits decides.
-pub fn verdict(backup: &Backup, probed: Option<DiskVerdict>) -> DiskVerdict {
-    let speed = backup.mb_per_s.filter(|_| backup.tool == Tool::Gbak);
-    let (slow, fast) = (speed.is_some_and(is_concerning), speed.is_some_and(|speed| !is_concerning(speed)));
-    let plain = !backup.mode.compressed && !backup.mode.partial && !is_too_short(backup);
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum DiskVerdict {
+    Slow,
+    Suspect,
+    Unproven,
+    LikelyOk,
+    Ok,
+}
+impl Named for DiskVerdict {}
 
-    if (slow && plain && backup.limited_by.is_disk()) || probed == Some(DiskVerdict::Slow) {
-        DiskVerdict::Slow
-    } else if (fast && outlasted_a_burst(backup) && used_real_devices(backup))
-        || probed == Some(DiskVerdict::Ok)
-    {
-        DiskVerdict::Ok
-    } else if let Some(open @ (DiskVerdict::Suspect | DiskVerdict::LikelyOk)) = probed {
-        open
-    } else if UNREPRESENTATIVE.iter().any(|&code| backup.has_note(code)) {
+/// `probed` is what tests of the same disks showed. The first rule that fits decides.
+pub fn verdict(
+    backup: &Backup,
+    cache: Option<Cache>,
+    limit: Limit,
+    probed: Option<DiskVerdict>,
+) -> DiskVerdict {
+    let is_plain = !backup.mode.compressed && !backup.mode.partial && !is_too_short(backup);
+    if (is_slow(backup) && is_plain && limit.is_disk()) || probed == Some(DiskVerdict::Slow) {
+        return DiskVerdict::Slow;
+    }
+    let proves_both_disks =
+        is_fast(backup) && outlasted_a_burst(backup) && used_real_devices(backup, cache);
+    if proves_both_disks || probed == Some(DiskVerdict::Ok) {
+        return DiskVerdict::Ok;
+    }
+    if let Some(open @ (DiskVerdict::Suspect | DiskVerdict::LikelyOk)) = probed {
+        return open;
+    }
+    let says_nothing_of_disks = !is_plain
+        || backup.mode.piped
+        || is_cached(cache)
+        || used_memory_volume(backup)
+        || backup.figures().doubts.clock_is_assumed;
+    if says_nothing_of_disks {
         DiskVerdict::Unproven
-    } else if slow && backup.limited_by == Limit::Unknown {
+    } else if is_slow(backup) && limit == Limit::Unknown {
         DiskVerdict::Suspect
-    } else if fast && backup.bytes >= Some(METHOD.survey_smallest()) && !backup.mode.is_parallel() {
+    } else if is_fast(backup) && !is_smaller_than_surveyed(backup) && !backup.mode.is_parallel() {
         DiskVerdict::LikelyOk
     } else {
         DiskVerdict::Unproven
@@ -43,17 +73,22 @@ pub fn verdict(backup: &Backup, probed: Option<DiskVerdict>) -> DiskVerdict {
 
 /// A throttled volume lets a few seconds' worth through at once, which lifts a short backup over the line.
 fn outlasted_a_burst(backup: &Backup) -> bool {
-    let time = backup.seconds.map(|time| Seconds(time.0 + METHOD.rules.burst_seconds.0));
-    let speed = backup.bytes.zip(time).and_then(|(bytes, time)| bytes.per(time));
-    !is_too_short(backup) && speed.is_some_and(|speed| !is_concerning(speed))
-}
-
-fn used_real_devices(backup: &Backup) -> bool {
-    let (Some(evidence), Some(needed)) = (&backup.evidence, super::cause::needed_bytes(backup)) else {
+    let (Some(size), Some(time)) = (backup.size(), backup.seconds()) else {
         return false;
     };
-    let written = evidence.backup_volume.as_ref().and_then(|used| used.written);
-    backup.cache == Some(Cache::Cold)
-        && written >= Some(needed.times(0.7))
-        && !backup.has_note(Code::MemoryVolume)
+    let without_burst = size.per(time + METHOD.rules.burst_seconds);
+    !is_too_short(backup) && without_burst.is_some_and(|speed| !is_concerning(speed))
+}
+
+fn used_real_devices(backup: &Backup, cache: Option<Cache>) -> bool {
+    let (Some(evidence), Some(needed)) = (backup.evidence(), needed_bytes(backup)) else {
+        return false;
+    };
+    let written = evidence
+        .backup_volume
+        .as_ref()
+        .and_then(|used| used.written);
+    cache == Some(Cache::Cold)
+        && written >= Some(needed.times(MOSTLY))
+        && !used_memory_volume(backup)
 }

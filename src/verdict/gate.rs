@@ -1,6 +1,7 @@
 //! Whether a pipeline may go on.
 
-use crate::model::{Backup, Code, Outcome, Report, Seconds, Speed};
+use super::{Judged, Verdict};
+use crate::model::{Backup, Incident, Seconds, Speed};
 
 /// In seconds; also more than any two time zones differ by.
 const DAY: i64 = 86_400;
@@ -31,58 +32,79 @@ impl Limits {
     }
 
     pub fn freshness(self, backup: &Backup) -> Gate {
-        match (self.max_age, self.age_of(backup)) {
-            (Some(_), None) => Gate::Undecided,
-            // A wrong clock or a misread date would pass for fresh until that day comes.
-            (Some(_), _) if backup.started.is_some_and(|started| started.unix_time() > self.now + DAY) => {
-                Gate::Undecided
-            }
-            (Some(oldest), Some(age)) if age > oldest => Gate::Failed,
-            _ => Gate::Passed,
+        let Some(oldest) = self.max_age else {
+            return Gate::Passed;
+        };
+        let Some(started) = backup.started else {
+            return Gate::Undecided;
+        };
+        // A wrong clock or a misread date would pass for fresh until that day comes.
+        if started.unix_time() > self.now + DAY {
+            Gate::Undecided
+        } else if self.age_of(backup) > Some(oldest) {
+            Gate::Failed
+        } else {
+            Gate::Passed
         }
     }
 
     pub fn speed(self, backup: &Backup) -> Gate {
-        let Some(floor) = self.floor else { return Gate::Passed };
-        match backup.mb_per_s {
+        let Some(floor) = self.floor else {
+            return Gate::Passed;
+        };
+        match backup.speed() {
             Some(speed) if speed < floor => Gate::Failed,
-            None if backup.at_least_mb_per_s < Some(floor) => Gate::Undecided,
+            None if backup.outcome.least_speed() < Some(floor) => Gate::Undecided,
             _ => Gate::Passed,
         }
     }
 
-    pub fn of_backups(self, report: &Report) -> Gate {
+    pub fn of_report(self, judged: &Judged<'_>) -> Gate {
         if self.floor.is_none() && self.max_age.is_none() {
             return Gate::Passed;
         }
-        let judge = |backup: &Backup| {
-            if backup.status.finished() {
-                self.speed(backup).max(self.freshness(backup))
-            } else {
-                Gate::Failed
-            }
-        };
-        let of_probes = || {
-            let highest = report.cross_check.as_ref()?.highest_mb_per_s?;
-            Some(if highest < self.floor? { Gate::Failed } else { Gate::Passed })
-        };
-        let of_input = if report.has_note(Code::DamagedLatest) { Gate::Undecided } else { Gate::Passed };
-        report
+        let worst = judged
             .latest_backups()
-            .map(|(_, backup)| judge(backup))
-            .max()
-            .or_else(of_probes)
-            .unwrap_or(Gate::Undecided)
-            .max(of_input)
+            .map(|(_, backup)| self.of_backup(backup))
+            .max();
+        let gate = worst.unwrap_or_else(|| self.of_probes(judged));
+        if judged
+            .measured
+            .incidents
+            .iter()
+            .any(Incident::may_hide_the_latest)
+        {
+            return gate.max(Gate::Undecided);
+        }
+        gate
+    }
+
+    fn of_backup(self, backup: &Backup) -> Gate {
+        if !backup.finished() {
+            return Gate::Failed;
+        }
+        self.speed(backup).max(self.freshness(backup))
+    }
+
+    fn of_probes(self, judged: &Judged<'_>) -> Gate {
+        let highest = judged
+            .cross_check
+            .as_ref()
+            .and_then(|check| check.highest_mb_per_s);
+        match highest.zip(self.floor) {
+            Some((highest, floor)) if highest < floor => Gate::Failed,
+            Some(_) => Gate::Passed,
+            None => Gate::Undecided,
+        }
     }
 }
 
-impl From<Outcome> for Gate {
-    fn from(outcome: Outcome) -> Self {
-        match outcome {
-            Outcome::Worse => Self::Failed,
-            Outcome::Inconclusive => Self::Undecided,
-            Outcome::Better | Outcome::Same => Self::Passed,
+impl From<Verdict> for Gate {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Worse => Self::Failed,
+            Verdict::Inconclusive => Self::Undecided,
+            Verdict::Better | Verdict::Same => Self::Passed,
         }
     }
 }

@@ -7,65 +7,131 @@ mod compare;
 mod conclusion;
 mod cross_check;
 mod disk;
-mod explain;
-mod explain_trend;
 mod gate;
 mod history;
-mod metrics;
+mod metric;
+mod rated;
+mod repeats;
+mod series;
 mod stats;
-mod trend;
 
-pub use band::{band_of, figure, is_concerning};
-pub use compare::{Tolerances, compare, differences};
-pub use explain::headline;
-pub use explain_trend::{describe_change, describe_growth};
+pub use band::is_concerning;
+pub use cause::{Cache, Limit, cache_of};
+pub use caveats::{
+    Caveat, Weighed, of_benchmark as benchmark_caveats, of_probe as probe_caveats, weigh_incident,
+};
+pub use compare::{Comparison, Recommendation, Tolerances, Verdict, compare};
+pub use conclusion::{Advice, Conclusion, DiskAnswer, Finding, Headline, Tone, change_finding};
+pub use cross_check::{Agreement, CrossCheck};
+pub use disk::DiskVerdict;
 pub use gate::{Gate, Limits};
+pub use history::{Change, ChangeKind, Growth, History, groups};
+pub use metric::Metric;
+pub use rated::{Rated, Rating};
+pub use repeats::{Streams, Summary};
+pub use stats::median;
 
-use crate::model::{Backup, Basis, Report, Seconds, Share, Tool};
-use crate::reference::METHOD;
+use crate::model::{Backup, Measurements, Trial};
+use cross_check::CrossChecks;
 
-/// Fills in every verdict of a report from its measurements.
-pub fn judge(report: &mut Report) {
-    report.backups.iter_mut().for_each(rate);
-    report.databases = history::histories(&report.backups);
-    report.changes = report.databases.iter().flat_map(|history| history.changes.clone()).collect();
-    report.cross_check = cross_check::apply(report);
-    (report.summaries, report.streams) = (metrics::summaries(report), metrics::streams(&report.backups));
-    report.comparisons.iter_mut().for_each(compare::judge);
-    report.conclusion = conclusion::conclude(report);
+/// Measurements, with every verdict that follows from them.
+#[derive(Debug)]
+pub struct Judged<'a> {
+    pub measured: &'a Measurements,
+    /// In the order of the measurements.
+    pub backups: Vec<Rated<'a>>,
+    /// The worst first.
+    pub databases: Vec<History>,
+    /// Of the latest disk tests.
+    pub cross_check: Option<CrossCheck>,
+    pub summaries: Vec<Summary>,
+    pub streams: Option<Streams>,
+    pub comparisons: Vec<Comparison<'a>>,
+    pub conclusion: Conclusion,
+    subject: Option<usize>,
 }
 
-/// Fills in the verdicts that follow from one backup alone.
-pub fn rate(backup: &mut Backup) {
-    let bytes = backup.bytes.filter(|_| backup.status.finished());
-    backup.mb_per_s = bytes.zip(backup.seconds).and_then(|(bytes, time)| bytes.per(time));
-    let bound = backup.at_most_seconds.filter(|_| backup.seconds.is_none());
-    backup.at_least_mb_per_s = bytes.zip(bound).and_then(|(bytes, time)| bytes.per(time));
-
-    let rated = backup.mb_per_s.filter(|_| backup.tool == Tool::Gbak);
-    backup.band = rated.map(band_of);
-    backup.share_of_reference = rated.map(|speed| Share(speed.0 / METHOD.reference.speed().0));
-    backup.nearest_case = rated.and_then(band::nearest_case);
-    backup.projected_seconds = projection(backup);
-
-    backup.cache = cause::cache(backup);
-    backup.limited_by = cause::limit(backup);
-    backup.notes.retain(|note| !note.code.is_derived());
-    let caveats = caveats::of(backup);
-    backup.notes.extend(caveats);
-    backup.disk = disk::verdict(backup, None);
-}
-
-/// The time of a full backup at a sample's speed.
-fn projection(backup: &Backup) -> Option<Seconds> {
-    let speed = backup.mb_per_s.filter(|_| backup.basis == Some(Basis::Sampled))?;
-    let (sample, database) = (backup.bytes?, backup.database_bytes()?);
-    // The share of the pages that the sample covered is a better guide than the 60% rule,
-    // but gbak's page count includes other users' reads.
-    let pages = backup.pages_read.filter(|&pages| pages > 0 && !caveats::server_was_shared(backup));
-    let whole = match pages.zip(backup.facts.as_ref()?.page_bytes) {
-        Some((pages, page)) => sample.times(1.0 / page.times(pages as f64).share_of(database)?.0),
-        None => database.times(METHOD.backup_share_of_database.0),
+pub fn judge(measured: &Measurements) -> Judged<'_> {
+    let databases = history::histories(&measured.backups);
+    let checks = CrossChecks::of(&measured.probes);
+    let backups = rate_all(&measured.backups, &databases, &checks);
+    let subject = subject_of(&measured.backups);
+    let worst = databases.first().map(|history| &backups[history.latest]);
+    let cross_check = checks.latest(subject.map(|row| &backups[row]), worst);
+    let comparisons: Vec<_> = measured.pairings.iter().map(Comparison::of).collect();
+    let is_a_history = subject.is_none() && !backups.is_empty();
+    let summaries = if is_a_history {
+        Vec::new()
+    } else {
+        repeats::summaries(measured, &backups, &databases)
     };
-    Some(speed.time_for(whole.max(sample)))
+    let conclusion = conclusion::conclude(&conclusion::Grounds {
+        measured,
+        backups: &backups,
+        subject,
+        databases: &databases,
+        cross_check: cross_check.as_ref(),
+        comparisons: &comparisons,
+    });
+    Judged {
+        measured,
+        streams: repeats::streams(&measured.backups),
+        backups,
+        databases,
+        cross_check,
+        summaries,
+        comparisons,
+        conclusion,
+        subject,
+    }
+}
+
+/// Probes go with the backups of their session. Pasted ones have none, and go with each database's latest.
+fn rate_all<'a>(
+    backups: &'a [Backup],
+    databases: &[History],
+    checks: &CrossChecks<'_>,
+) -> Vec<Rated<'a>> {
+    let mut is_latest = vec![false; backups.len()];
+    for history in databases {
+        is_latest[history.latest] = true;
+    }
+    let rate = |(backup, is_latest): (&'a Backup, bool)| {
+        let probed = checks.for_backup(backup, is_latest);
+        Rated::of(backup, probed.map(|check| check.disk))
+    };
+    backups.iter().zip(is_latest).map(rate).collect()
+}
+
+/// The one backup that a report is about: the only one, or the telling one of a single session.
+fn subject_of(backups: &[Backup]) -> Option<usize> {
+    let session = backups.last()?.session();
+    let is_one_session =
+        session.is_some() && backups.iter().all(|backup| backup.session() == session);
+    if backups.len() > 1 && !is_one_session {
+        return None;
+    }
+    let failed = backups.iter().position(|backup| !backup.finished());
+    let last_alone = backups
+        .iter()
+        .rposition(|backup| backup.trial() != Some(Trial::Stream));
+    failed.or(last_alone).or(Some(backups.len() - 1))
+}
+
+impl<'a> Judged<'a> {
+    /// The backup that the report is about, unless it is about a history.
+    pub fn subject(&self) -> Option<&Rated<'a>> {
+        self.subject.map(|row| &self.backups[row])
+    }
+
+    /// The latest backup of each database, the worst first.
+    pub fn latest_backups(&self) -> impl Iterator<Item = (&History, &Rated<'a>)> {
+        let current = self.databases.iter().filter(|history| !history.is_past);
+        current.map(|history| (history, &self.backups[history.latest]))
+    }
+
+    /// A database's backups, oldest first.
+    pub fn backups_of(&self, history: &History) -> impl DoubleEndedIterator<Item = &Rated<'a>> {
+        history.rows.iter().map(|&row| &self.backups[row])
+    }
 }

@@ -3,9 +3,13 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::{Data, Median, Statistics};
 
-pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let values: Vec<f64> = values.into_iter().collect();
-    (!values.is_empty()).then(|| Data::new(values).median())
+pub fn median<T: Into<f64> + From<f64>>(values: impl IntoIterator<Item = T>) -> Option<T> {
+    let values: Vec<f64> = values.into_iter().map(T::into).collect();
+    if values.is_empty() {
+        None
+    } else {
+        Some(Data::new(values).median().into())
+    }
 }
 
 pub fn mean(values: &[f64]) -> f64 {
@@ -19,7 +23,9 @@ pub fn variance(values: &[f64]) -> Option<f64> {
 /// The half-width of a 95% interval, in standard errors.
 pub fn t_95(freedom: f64) -> Option<f64> {
     // The search for the quantile is slow and inexact for many degrees, where t is normal anyway.
-    StudentsT::new(0.0, 1.0, freedom.min(1000.0)).ok().map(|t| t.inverse_cdf(0.975))
+    StudentsT::new(0.0, 1.0, freedom.min(1000.0))
+        .ok()
+        .map(|t| t.inverse_cdf(0.975))
 }
 
 /// Normal noise for seeded simulations.

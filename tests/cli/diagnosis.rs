@@ -7,14 +7,44 @@ fn each_recorded_situation_gets_its_cause_and_next_step() {
     let site = Site::new();
     for (name, limit, disk, advice) in [
         ("short-rows-embedded", "cpu", "unproven", "gbakmeter probe"),
-        ("database-capped-tcp", "database_disk", "slow", "for the hosting team"),
-        ("backup-capped-embedded", "backup_disk", "slow", "another physical disk"),
-        ("slow-reads-service", "database_disk", "slow", "for the hosting team"),
+        (
+            "database-capped-tcp",
+            "database_disk",
+            "slow",
+            "for the hosting team",
+        ),
+        (
+            "backup-capped-embedded",
+            "backup_disk",
+            "slow",
+            "another physical disk",
+        ),
+        (
+            "slow-reads-service",
+            "database_disk",
+            "slow",
+            "for the hosting team",
+        ),
         ("cached-embedded", "cpu", "unproven", "past the cache"),
-        ("starved-tcp", "cpu", "unproven", "what else was using the processor"),
+        (
+            "starved-tcp",
+            "cpu",
+            "unproven",
+            "what else was using the processor",
+        ),
         ("small-blobs-tcp", "connection", "unproven", "-se"),
-        ("garbage-embedded", "garbage_collection", "unproven", "Add -g"),
-        ("watched-flush-service", "backup_disk", "slow", "another physical disk"),
+        (
+            "garbage-embedded",
+            "garbage_collection",
+            "unproven",
+            "Add -g",
+        ),
+        (
+            "watched-flush-service",
+            "backup_disk",
+            "slow",
+            "another physical disk",
+        ),
         ("one-disk-embedded", "disk", "slow", "another physical disk"),
     ] {
         let report = site.json(&["analyze", &fixture(&format!("diagnoses/{name}.json"))]);
@@ -24,7 +54,13 @@ fn each_recorded_situation_gets_its_cause_and_next_step() {
             (Some(limit), Some(disk)),
             "{name}"
         );
-        assert!(report["conclusion"]["next_step"].as_str().unwrap().contains(advice), "{name}");
+        assert!(
+            report["conclusion"]["next_step"]
+                .as_str()
+                .unwrap()
+                .contains(advice),
+            "{name}"
+        );
     }
 }
 
@@ -33,8 +69,16 @@ fn weaker_evidence_gives_unknown() {
     let recorded = std::fs::read_to_string(fixture("diagnoses/database-capped-tcp.json")).unwrap();
     let changes: [(&str, serde_json::Value, &str); 3] = [
         ("samples", 5.into(), "too few samples"),
-        ("time", serde_json::json!({"mixed": 0.7, "read_wait": 0.3}), "other users' work"),
-        ("time", serde_json::json!({"unexplained": 1.0}), "does not show"),
+        (
+            "time",
+            serde_json::json!({"mixed": 0.7, "read_wait": 0.3}),
+            "other users' work",
+        ),
+        (
+            "time",
+            serde_json::json!({"unexplained": 1.0}),
+            "does not show",
+        ),
     ];
     for (field, value, reason) in changes {
         let mut report: serde_json::Value = serde_json::from_str(&recorded).unwrap();

@@ -13,7 +13,8 @@ pub fn hostile_site() -> Site {
     let site = Site::new();
     site.write(
         "hostile.json",
-        serde_json::json!({"format": 1, "backups": [backup(10), backup(11), backup(12)]}).to_string(),
+        serde_json::json!({"format": 1, "backups": [backup(10), backup(11), backup(12)]})
+            .to_string(),
     );
     site
 }
@@ -28,10 +29,18 @@ fn hostile_names_stay_text() {
     }
     assert!(!shown("html").contains("<script") && !shown("markdown").contains("<script"));
     assert!(shown("markdown").contains("'a' \\| b"));
-    assert_eq!((shown("nagios").lines().count(), shown("nagios").matches('|').count()), (1, 1));
+    assert_eq!(
+        (
+            shown("nagios").lines().count(),
+            shown("nagios").matches('|').count()
+        ),
+        (1, 1)
+    );
     let csv = shown("csv");
-    let cells: Vec<csv::StringRecord> =
-        csv::Reader::from_reader(csv.as_bytes()).into_records().map(Result::unwrap).collect();
+    let cells: Vec<csv::StringRecord> = csv::Reader::from_reader(csv.as_bytes())
+        .into_records()
+        .map(Result::unwrap)
+        .collect();
     assert!(cells.len() == 3 && cells.iter().flatten().all(|cell| !cell.starts_with('=')));
 }
 
@@ -39,7 +48,10 @@ fn hostile_names_stay_text() {
 fn anonymizing_leaves_no_name() {
     let site = Site::new();
     let (logs, history) = (fixture("logs"), fixture("format-1/history.jsonl"));
-    let (before, after) = (fixture("format-1/baselines/before"), fixture("format-1/baselines/after"));
+    let (before, after) = (
+        fixture("format-1/baselines/before"),
+        fixture("format-1/baselines/after"),
+    );
     let names = [
         "fixtures",
         ".fdb",
@@ -68,7 +80,11 @@ fn anonymizing_leaves_no_name() {
                 .to_lowercase()
                 .replace(" .fbk", "")
                 .replace(" .nbk", "");
-            assert_eq!(names.iter().find(|&&name| shown.contains(name)), None, "{format} of {inputs:?}");
+            assert_eq!(
+                names.iter().find(|&&name| shown.contains(name)),
+                None,
+                "{format} of {inputs:?}"
+            );
         }
     }
 }
@@ -76,12 +92,19 @@ fn anonymizing_leaves_no_name() {
 #[test]
 fn text_fits_80_columns_and_ends_with_the_next_step() {
     let site = Site::new();
-    for input in
-        ["logs", "gbak", "benchmarks", "diagnoses/garbage-embedded.json", "format-1/baselines/before"]
-    {
+    for input in [
+        "logs",
+        "gbak",
+        "benchmarks",
+        "diagnoses/garbage-embedded.json",
+        "format-1/baselines/before",
+    ] {
         let text = site.run(&["analyze", &fixture(input)]).out;
         assert_eq!(text.lines().find(|line| line.chars().count() > 80), None);
-        assert!(text.rsplit("\n\n").next().unwrap().starts_with("Next: "), "{text}");
+        assert!(
+            text.rsplit("\n\n").next().unwrap().starts_with("Next: "),
+            "{text}"
+        );
     }
 }
 
@@ -89,7 +112,8 @@ fn text_fits_80_columns_and_ends_with_the_next_step() {
 fn nagios_alerts_on_slow_failed_stale_and_missing_backups() {
     let site = Site::new();
     let check = |log: &str, options: &[&str]| {
-        site.write("x.log", log).run(&[&["analyze", "x.log", "-f", "nagios"], options].concat())
+        site.write("x.log", log)
+            .run(&[&["analyze", "x.log", "-f", "nagios"], options].concat())
     };
     let night = |seconds| nightly_log("erp", [Some(seconds)]);
     check(&night(100), &[])
@@ -99,16 +123,31 @@ fn nagios_alerts_on_slow_failed_stale_and_missing_backups() {
     check(&night(700), &[]).exits(1);
     check(&night(700), &["--fail-below", "12"]).exits(0);
     check(&night(2000), &[]).exits(2);
-    check(&night(100), &["--max-age", "26h"]).exits(2).says("STALE");
-    check(&(night(100) + "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n"), &[])
+    check(&night(100), &["--max-age", "26h"])
         .exits(2)
-        .says("FAILED");
+        .says("STALE");
+    check(
+        &(night(100) + "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n"),
+        &[],
+    )
+    .exits(2)
+    .says("FAILED");
     let refused = "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n";
-    check(&format!("{refused}{}{}", night(100), nightly_log("crm", [Some(100)])), &[]).exits(0);
-    check(&format!("{}{refused}{}", night(100), nightly_log("crm", [Some(100)])), &[]).exits(2);
+    check(
+        &format!("{refused}{}{}", night(100), nightly_log("crm", [Some(100)])),
+        &[],
+    )
+    .exits(0);
+    check(
+        &format!("{}{refused}{}", night(100), nightly_log("crm", [Some(100)])),
+        &[],
+    )
+    .exits(2);
     check("", &[]).exits(2).says("Nothing found");
     check(&crate::support::gbak_lines("erp", "erp.fbk", 512), &[]).exits(3);
-    check("", &["--no-such-option"]).exits(3).says("GBAKMETER UNKNOWN");
+    check("", &["--no-such-option"])
+        .exits(3)
+        .says("GBAKMETER UNKNOWN");
 }
 
 #[test]
@@ -129,20 +168,29 @@ fn the_extension_picks_the_format() {
 #[test]
 #[cfg_attr(windows, ignore = "slow under Wine, and the same on every system")]
 fn ten_years_of_fifty_databases_make_a_small_page() {
-    let mut report = gbakmeter::model::Report::default();
-    let dates = chrono::NaiveDate::from_ymd_opt(2015, 1, 1).unwrap().iter_days().take(3650);
+    let mut backups = String::new();
+    let dates = chrono::NaiveDate::from_ymd_opt(2015, 1, 1)
+        .unwrap()
+        .iter_days()
+        .take(3650);
     for (night, date) in dates.enumerate() {
-        report.backups.extend((0..50).map(|database| gbakmeter::model::Backup {
-            database: Some(format!("database-{database}")),
-            started: Some(gbakmeter::model::Moment::Date(date)),
-            bytes: Some(gbakmeter::model::Bytes(10 << 30)),
-            seconds: Some(gbakmeter::model::Seconds((400 + night / 1000 * 100 + night * 7 % 23) as f64)),
-            ..Default::default()
-        }));
+        for database in 0..50 {
+            let seconds = 400 + night / 1000 * 100 + night * 7 % 23;
+            let backup = format!(
+                r#"{{"database":"d{database}","started":"{date}","bytes":10000000000,"seconds":{seconds}}},"#
+            );
+            backups.push_str(&backup);
+        }
     }
-    gbakmeter::verdict::judge(&mut report);
-    let mut page = Vec::new();
-    gbakmeter::render::render(&report, gbakmeter::render::Format::Html, Default::default(), &mut page)
-        .unwrap();
-    assert!(page.len() < 5 << 20, "{}", page.len());
+    let report = format!(r#"{{"backups":[{}]}}"#, backups.trim_end_matches(','));
+    let page = Site::new()
+        .write("r.json", report)
+        .run(&["analyze", "r.json", "-f", "html"])
+        .exits(0)
+        .out;
+    assert!(
+        page.contains("50 databases, 182500 backups") && page.len() < 5 << 20,
+        "{}",
+        page.len()
+    );
 }

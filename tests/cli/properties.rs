@@ -7,16 +7,14 @@ use gbakmeter::firebird::command::GbakCommand;
 use gbakmeter::firebird::fbk::{Body, Header};
 use gbakmeter::ingest::quantity::{Context, parse_duration, parse_size};
 use gbakmeter::ingest::{Options, read_stream};
-use gbakmeter::model::{Bytes, Report, Seconds};
-use gbakmeter::render::{Format, render};
+use gbakmeter::model::{Bytes, Measurements, Quantity, Seconds};
+use gbakmeter::render::{Format, Manner, render};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use std::io::{Cursor, Read};
 
-fn judged(input: &[u8]) -> Report {
-    let mut report = read_stream(input, "input", &Options::default());
-    gbakmeter::verdict::judge(&mut report);
-    report
+fn read(input: &[u8]) -> Measurements {
+    read_stream(input, "input", &Options::default())
 }
 
 fn samples() -> Vec<Vec<u8>> {
@@ -66,14 +64,14 @@ proptest! {
     ) {
         let stamp = |time| chrono::DateTime::from_timestamp(time, 0).unwrap().format(form);
         let log = format!("{} start\n{}{} end\n", stamp(start), crate::support::gbak_lines("a", "a.fbk", 512), stamp(start + seconds));
-        prop_assert_eq!(judged(log.as_bytes()).backups[0].seconds, Some(Seconds(seconds as f64)));
+        prop_assert_eq!(read(log.as_bytes()).backups[0].seconds(), Some(Seconds(seconds as f64)));
     }
 
     #[test]
     fn a_log_cut_anywhere_never_gives_a_wrong_size(cut in any::<Index>()) {
         let log = nightly_log("erp", [Some(600); 2]);
-        for backup in judged(&log.as_bytes()[..cut.index(log.len())]).backups {
-            prop_assert!(backup.bytes.is_none_or(|bytes| bytes == Bytes(10 << 30)));
+        for backup in read(&log.as_bytes()[..cut.index(log.len())]).backups {
+            prop_assert!(backup.size().is_none_or(|bytes| bytes == Bytes(10 << 30)));
         }
     }
 
@@ -97,10 +95,12 @@ proptest! {
         for (place, byte) in damage {
             *place.get_mut(&mut input) = byte;
         }
-        let report = judged(&input);
-        prop_assert!(report.backups.iter().all(|backup| backup.mb_per_s.is_none_or(|speed| speed.0.is_finite() && backup.status.finished())));
-        for &format in Format::value_variants() {
-            prop_assert!(render(&report, format, Default::default(), &mut Vec::new()).is_ok());
+        let measured = read(&input);
+        prop_assert!(measured.backups.iter().filter_map(|backup| backup.speed()).all(|speed| speed.value().is_finite()));
+        let judged = gbakmeter::verdict::judge(&measured);
+        for (&format, is_verbose) in Format::value_variants().iter().flat_map(|format| [(format, false), (format, true)]) {
+            let manner = Manner { format, is_verbose, ..Manner::default() };
+            prop_assert!(render(&judged, manner, &mut Vec::new()).is_ok());
         }
     }
 }

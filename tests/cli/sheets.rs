@@ -10,9 +10,14 @@ fn sheets_as_people_save_them_give_the_same_speeds() {
         "Date;Bytes;Seconds\n45734;8,05306368E+09;4,8E+02\n45735,5;1,610612736E+10;480\n",
         "Дата;Размер, ГБ;Время (мм:сс)\n18.03.25;7,5;8:00\n19.03.25;15;8:00\n",
     ] {
-        let backups = &Site::new().write("sheet", sheet).json(&["analyze", "sheet"])["backups"];
+        let backups = &Site::new()
+            .write("sheet", sheet)
+            .json(&["analyze", "sheet"])["backups"];
         assert_eq!(column(backups, "mb_per_s"), "16 32", "{sheet}");
-        assert!(column(backups, "started").starts_with("2025-03-18"), "{sheet}");
+        assert!(
+            column(backups, "started").starts_with("2025-03-18"),
+            "{sheet}"
+        );
     }
 }
 
@@ -20,8 +25,14 @@ fn sheets_as_people_save_them_give_the_same_speeds() {
 fn an_ambiguous_cell_is_named_with_its_line_and_the_fix() {
     let site = Site::new();
     site.write("s.csv", "date;size (GB);duration\n\n2025-03-18;10;1:50\n");
-    site.run(&["analyze", "s.csv"]).exits(2).says("s.csv:3: `1:50` is ambiguous").says("--duration-unit");
-    assert_eq!(site.json(&["analyze", "s.csv", "--duration-unit", "h"])["backups"][0]["seconds"], 6600.0);
+    site.run(&["analyze", "s.csv"])
+        .exits(2)
+        .says("s.csv:3: `1:50` is ambiguous")
+        .says("--duration-unit");
+    assert_eq!(
+        site.json(&["analyze", "s.csv", "--duration-unit", "h"])["backups"][0]["seconds"],
+        6600.0
+    );
 }
 
 #[test]
@@ -35,9 +46,14 @@ fn a_failed_row_has_no_speed_however_it_is_marked() {
         ("Situação", "concluído", "Cancelado"),
         ("Bemerkung", "", "nicht erfolgreich"),
     ] {
-        let sheet = format!("Zip size (GB);FBK size (GB);Seconds;{heading}\n1;5;512;{good}\n1;5;60;{bad}\n");
+        let sheet = format!(
+            "Zip size (GB);FBK size (GB);Seconds;{heading}\n1;5;512;{good}\n1;5;60;{bad}\n"
+        );
         assert_eq!(
-            column(&Site::new().write("s", &sheet).json(&["analyze", "s"])["backups"], "mb_per_s"),
+            column(
+                &Site::new().write("s", &sheet).json(&["analyze", "s"])["backups"],
+                "mb_per_s"
+            ),
             "10 -",
             "{sheet}"
         );
@@ -47,16 +63,37 @@ fn a_failed_row_has_no_speed_however_it_is_marked() {
 #[test]
 fn a_time_of_day_is_not_taken_for_a_duration() {
     let sheet = "Date,Time,Size (GB)\n2025-03-18,02:00:00,5\n2025-03-19,02:00:01,5\n";
-    Site::new().write("s", sheet).run(&["analyze", "s"]).exits(2).says("looks like a time of day");
+    Site::new()
+        .write("s", sheet)
+        .run(&["analyze", "s"])
+        .exits(2)
+        .says("looks like a time of day");
 }
 
 #[test]
 fn options_name_the_columns_of_another_language() {
     let site = Site::new();
     site.write("s.csv", "Päivä;Koko;Kesto\n18.3.2025;7,5;8\n");
-    let columns = ["--column", "date=Päivä", "--column", "size=koko", "--column", "duration=Kesto"];
-    let arguments =
-        [&["analyze", "s.csv", "--size-unit", "GB", "--duration-unit", "min"], &columns[..]].concat();
+    let columns = [
+        "--column",
+        "date=Päivä",
+        "--column",
+        "size=koko",
+        "--column",
+        "duration=Kesto",
+    ];
+    let arguments = [
+        &[
+            "analyze",
+            "s.csv",
+            "--size-unit",
+            "GB",
+            "--duration-unit",
+            "min",
+        ],
+        &columns[..],
+    ]
+    .concat();
     assert_eq!(site.json(&arguments)["backups"][0]["mb_per_s"], 16.0);
 }
 
@@ -69,8 +106,16 @@ fn our_own_csv_reads_back() {
             + "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n",
     );
     site.run(&["analyze", "x.log", "-o", "x.csv"]).exits(0);
-    let (first, second) = (site.json(&["analyze", "x.log"]), site.json(&["analyze", "x.csv"]));
-    for field in ["source", "status", "basis", "database", "started", "bytes", "seconds", "disk"] {
-        assert_eq!(column(&first["backups"], field), column(&second["backups"], field));
+    let (first, second) = (
+        site.json(&["analyze", "x.log"]),
+        site.json(&["analyze", "x.csv"]),
+    );
+    for field in [
+        "source", "status", "basis", "database", "started", "bytes", "seconds", "disk",
+    ] {
+        assert_eq!(
+            column(&first["backups"], field),
+            column(&second["backups"], field)
+        );
     }
 }

@@ -28,9 +28,10 @@ fn assert_holds(read: &Value, stored: &Value) {
                 .filter(|(name, _)| !VERDICTS.contains(&name.as_str()))
                 .for_each(|(name, value)| assert_holds(&read[name], value));
         }
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(index, item)| assert_holds(&read[index], item))
-        }
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, item)| assert_holds(&read[index], item)),
         _ => assert_eq!(read, stored),
     }
 }
@@ -38,10 +39,15 @@ fn assert_holds(read: &Value, stored: &Value) {
 #[test]
 fn a_format_1_baseline_opens_whole() {
     let baseline = fixture("format-1/baselines/before");
-    let stored =
-        serde_json::from_str(&std::fs::read_to_string(format!("{baseline}/baseline.json")).unwrap()).unwrap();
+    let stored = serde_json::from_str(
+        &std::fs::read_to_string(format!("{baseline}/baseline.json")).unwrap(),
+    )
+    .unwrap();
     assert_holds(&Site::new().json(&["analyze", &baseline]), &stored);
-    Site::new().run(&["compare", &baseline, &fixture("format-1/baselines/after")]).exits(1).says("WORSE");
+    Site::new()
+        .run(&["compare", &baseline, &fixture("format-1/baselines/after")])
+        .exits(1)
+        .says("WORSE");
 }
 
 #[test]
@@ -54,8 +60,10 @@ fn a_format_1_history_opens_whole() {
         .collect();
     let read = Site::new().json(&["analyze", &path]);
     for list in ["backups", "probes", "conditions"] {
-        let stored: Vec<Value> =
-            records.iter().flat_map(|record| record[list].as_array().unwrap().clone()).collect();
+        let stored: Vec<Value> = records
+            .iter()
+            .flat_map(|record| record[list].as_array().unwrap().clone())
+            .collect();
         assert!(!stored.is_empty());
         assert_holds(&read[list], &stored.into());
     }
@@ -65,8 +73,12 @@ fn a_format_1_history_opens_whole() {
 fn json_survives_a_round_trip() {
     let site = Site::new();
     for input in ["logs", "format-1/history.jsonl"] {
-        site.run(&["analyze", &fixture(input), "-o", "first.json"]).exits(0);
-        assert_eq!(site.run(&["analyze", "first.json", "-f", "json"]).out, site.read("first.json"));
+        site.run(&["analyze", &fixture(input), "-o", "first.json"])
+            .exits(0);
+        assert_eq!(
+            site.run(&["analyze", "first.json", "-f", "json"]).out,
+            site.read("first.json")
+        );
     }
 }
 
@@ -74,17 +86,26 @@ fn json_survives_a_round_trip() {
 fn reports_saved_beside_their_inputs_add_nothing() {
     let site = Site::new();
     let refused = "gbak: ERROR:no\ngbak:Exiting before completion due to errors\n";
-    site.write("m.log", crate::support::nightly_log("erp", [Some(600), Some(700)]) + refused);
+    site.write(
+        "m.log",
+        crate::support::nightly_log("erp", [Some(600), Some(700)]) + refused,
+    );
     for report in ["a.csv", "z.json", "a.json", "a.html", "a.md", "a.txt"] {
         site.run(&["analyze", ".", "-o", report]).exits(0);
     }
-    assert_eq!(column(&site.json(&["analyze", "."])["backups"], "status"), "ok ok failed");
+    assert_eq!(
+        column(&site.json(&["analyze", "."])["backups"], "status"),
+        "ok ok failed"
+    );
 }
 
 #[test]
 fn a_newer_format_is_refused() {
     let site = Site::new();
-    for newer in ["{\"format\":2,\"backups\":[]}", "{\"backups\":[{\"status\":\"new\"}],\"format\":2}"] {
+    for newer in [
+        "{\"format\":2,\"backups\":[]}",
+        "{\"backups\":[{\"status\":\"new\"}],\"format\":2}",
+    ] {
         site.write("new.json", newer)
             .run(&["analyze", "new.json"])
             .exits(2)
@@ -99,11 +120,18 @@ fn jobs_may_record_at_once_and_after_a_torn_write() {
     site.write("history", "{\"format\":1,\"backups\":[{\"sour");
     let jobs: Vec<_> = (1..=12)
         .map(|size| {
-            site.command(&["rate", &format!("{size}GB"), "1m", "--record", "history"]).spawn().unwrap()
+            site.command(&["rate", &format!("{size}GB"), "1m", "--record", "history"])
+                .spawn()
+                .unwrap()
         })
         .collect();
-    jobs.into_iter().for_each(|job| assert!(job.wait_with_output().unwrap().status.success()));
-    let report = site.run(&["analyze", "history", "-f", "json"]).exits(0).says("A damaged record").json();
+    jobs.into_iter()
+        .for_each(|job| assert!(job.wait_with_output().unwrap().status.success()));
+    let report = site
+        .run(&["analyze", "history", "-f", "json"])
+        .exits(0)
+        .says("A damaged record")
+        .json();
     assert_eq!(column(&report["backups"], "status"), ["ok"; 12].join(" "));
 }
 
@@ -111,7 +139,15 @@ fn jobs_may_record_at_once_and_after_a_torn_write() {
 fn only_our_own_files_are_replaced_or_appended_to() {
     let site = Site::new();
     site.write("notes.txt", "mine")
-        .run(&["rate", "1GB", "1m", "--record", "history", "-o", "report.json"])
+        .run(&[
+            "rate",
+            "1GB",
+            "1m",
+            "--record",
+            "history",
+            "-o",
+            "report.json",
+        ])
         .exits(0);
     for (option, file) in [
         ("--output", "notes.txt"),
@@ -120,11 +156,14 @@ fn only_our_own_files_are_replaced_or_appended_to() {
         ("--record", "report.json"),
     ] {
         let before = site.read(file);
-        site.run(&["rate", "1GB", "1m", option, file]).exits(2).says("will not");
+        site.run(&["rate", "1GB", "1m", option, file])
+            .exits(2)
+            .says("will not");
         assert_eq!(site.read(file), before);
     }
     for format in crate::support::FORMATS.iter().chain(&["text"]) {
-        site.run(&["rate", "9GB", "1m", "-o", "report.json", "-f", format]).exits(0);
+        site.run(&["rate", "9GB", "1m", "-o", "report.json", "-f", format])
+            .exits(0);
     }
 }
 
@@ -139,23 +178,40 @@ fn a_file_that_only_resembles_a_report_is_not_replaced() {
         "gbakmeter_notes are kept here\n".to_owned(),
         "GBAKMETER OK - says the colleague\n".to_owned(),
     ];
-    for format in ["text", "markdown", "html", "nagios", "prometheus", "influx", "json"] {
-        site.run(&["rate", "9GB", "1m", "-o", format, "-f", format]).exits(0);
+    for format in [
+        "text",
+        "markdown",
+        "html",
+        "nagios",
+        "prometheus",
+        "influx",
+        "json",
+    ] {
+        site.run(&["rate", "9GB", "1m", "-o", format, "-f", format])
+            .exits(0);
         lookalikes.push(site.read(format) + "My own remark.\n");
     }
     lookalikes.push(site.read("markdown").replace("## ", "## Dear customer: "));
     for text in lookalikes {
-        site.write("mine", &text).run(&["rate", "1GB", "1m", "-o", "mine"]).exits(2).says("will not replace");
+        site.write("mine", &text)
+            .run(&["rate", "1GB", "1m", "-o", "mine"])
+            .exits(2)
+            .says("will not replace");
         assert_eq!(site.read("mine"), text);
     }
-    site.write("mine", "{\"format\":\"A4\"}\n").run(&["rate", "1GB", "1m", "--record", "mine"]).exits(2);
+    site.write("mine", "{\"format\":\"A4\"}\n")
+        .run(&["rate", "1GB", "1m", "--record", "mine"])
+        .exits(2);
 }
 
 #[test]
 fn the_first_releases_reports_are_still_replaced() {
     let site = Site::new();
     for name in crate::support::names_in(fixture("format-1/reports").as_ref()) {
-        site.write(&name, std::fs::read(fixture(&format!("format-1/reports/{name}"))).unwrap());
+        site.write(
+            &name,
+            std::fs::read(fixture(&format!("format-1/reports/{name}"))).unwrap(),
+        );
         site.run(&["rate", "9GB", "1m", "-o", &name]).exits(0);
     }
 }

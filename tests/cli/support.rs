@@ -5,7 +5,16 @@ use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_gbakmeter");
-pub const FORMATS: [&str; 8] = ["text", "json", "csv", "markdown", "html", "nagios", "prometheus", "influx"];
+pub const FORMATS: [&str; 8] = [
+    "text",
+    "json",
+    "csv",
+    "markdown",
+    "html",
+    "nagios",
+    "prometheus",
+    "influx",
+];
 
 pub fn fixture(name: &str) -> String {
     format!("{}/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -21,7 +30,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 }
 
@@ -35,14 +48,23 @@ impl Ran {
     /// Whichever stream it is on, and however it is wrapped.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        let all = format!("{} {}", self.out, self.err).split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(all.contains(words), "no `{words}` in:\n{}\n{}", self.out, self.err);
+        let all = format!("{} {}", self.out, self.err)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        assert!(
+            all.contains(words),
+            "no `{words}` in:\n{}\n{}",
+            self.out,
+            self.err
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.out, self.err))
     }
 }
 
@@ -105,19 +127,27 @@ impl Site {
 
     #[track_caller]
     pub fn json(&self, arguments: &[&str]) -> Value {
-        self.run(&[&["--format", "json"], arguments].concat()).json()
+        self.run(&[&["--format", "json"], arguments].concat())
+            .json()
     }
 }
 
 pub fn names_in(folder: &Path) -> Vec<String> {
-    let mut names: Vec<_> =
-        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
 
 pub fn has_note(record: &Value, code: &str) -> bool {
-    record["notes"].as_array().unwrap().iter().any(|note| note["code"] == code)
+    record["notes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .any(|note| note["code"] == code)
 }
 
 /// One field of every record, with `-` for null.
@@ -127,14 +157,23 @@ pub fn column(records: &Value, field: &str) -> String {
         Value::String(text) => text.clone(),
         other => other.as_f64().unwrap().to_string(),
     };
-    records.as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ")
+    records
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(cell)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[track_caller]
 pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -154,7 +193,10 @@ pub fn nightly_log(database: &str, seconds: impl IntoIterator<Item = Option<i64>
     let night = |(date, seconds): (chrono::NaiveDate, Option<i64>)| {
         let start = date.and_hms_opt(4, 0, 0).unwrap();
         let end = start + chrono::TimeDelta::seconds(seconds?);
-        Some(format!("{start} start\n{}{end} end\n", gbak_lines(database, "night.fbk", 10 << 30)))
+        Some(format!(
+            "{start} start\n{}{end} end\n",
+            gbak_lines(database, "night.fbk", 10 << 30)
+        ))
     };
     first.iter_days().zip(seconds).filter_map(night).collect()
 }

@@ -10,8 +10,11 @@ fn site() -> Site {
     let site = Site::new();
     let mut database = std::fs::read(fixture("gbak/fb3-db-header.bin")).unwrap();
     database.resize(8 << 20, 5);
-    let stand_in = std::path::Path::new(PROGRAM).with_file_name("examples").join("stand_in_gbak.exe");
-    site.write("db.fdb", database).write(GBAK, std::fs::read(stand_in).unwrap());
+    let stand_in = std::path::Path::new(PROGRAM)
+        .with_file_name("examples")
+        .join("stand_in_gbak.exe");
+    site.write("db.fdb", database)
+        .write(GBAK, std::fs::read(stand_in).unwrap());
     std::fs::create_dir(site.path("out")).unwrap();
     site
 }
@@ -19,16 +22,27 @@ fn site() -> Site {
 const GBAK: &str = r"Programs\Firebird\Firebird_3_0\gbak.exe";
 
 fn run(site: &Site, arguments: &[&str]) -> Ran {
-    site.command(arguments).env("ProgramW6432", site.path("Programs")).output().unwrap().into()
+    site.command(arguments)
+        .env("ProgramW6432", site.path("Programs"))
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[test]
 fn run_finds_gbak_takes_a_drive_letter_and_leaves_nothing() {
     let site = site();
     let database = site.path("db.fdb").display().to_string();
-    let backup =
-        &run(&site, &["run", "--embedded", &database, "out", "-f", "json"]).exits(0).json()["backups"][0];
-    assert_eq!((backup["bytes"].as_u64(), backup["route"].as_str()), (Some(SIZE), Some("embedded")));
+    let backup = &run(
+        &site,
+        &["run", "--embedded", &database, "out", "-f", "json"],
+    )
+    .exits(0)
+    .json()["backups"][0];
+    assert_eq!(
+        (backup["bytes"].as_u64(), backup["route"].as_str()),
+        (Some(SIZE), Some("embedded"))
+    );
     // Windows does not show what a thread waits for.
     assert!(
         backup["limited_by"] == "unknown"
@@ -36,28 +50,54 @@ fn run_finds_gbak_takes_a_drive_letter_and_leaves_nothing() {
             && names_in(&site.path("out")).is_empty()
     );
 
-    run(&site, &["run", "--embedded", "db.fdb", r"out\копия 1.fbk"]).exits(0).says("копия 1.fbk");
+    run(&site, &["run", "--embedded", "db.fdb", r"out\копия 1.fbk"])
+        .exits(0)
+        .says("копия 1.fbk");
     assert_eq!(names_in(&site.path("out")), ["копия 1.fbk"]);
-    run(&site, &["run", "--service", "localhost:erp", "out"]).exits(2).says("could not be removed");
+    run(&site, &["run", "--service", "localhost:erp", "out"])
+        .exits(2)
+        .says("could not be removed");
 }
 
 #[test]
 fn a_wrapped_command_is_timed() {
     let site = site();
     let gbak = site.path(GBAK).display().to_string();
-    site.run(&["run", "-o", "r.json", "--", &gbak, "-b", "-g", "-v", "db.fdb", r"out\a.fbk"])
-        .exits(0)
-        .says("bytes written");
-    assert_eq!(site.json(&["analyze", "r.json"])["backups"][0]["bytes"], SIZE);
+    site.run(&[
+        "run",
+        "-o",
+        "r.json",
+        "--",
+        &gbak,
+        "-b",
+        "-g",
+        "-v",
+        "db.fdb",
+        r"out\a.fbk",
+    ])
+    .exits(0)
+    .says("bytes written");
+    assert_eq!(
+        site.json(&["analyze", "r.json"])["backups"][0]["bytes"],
+        SIZE
+    );
 }
 
 #[test]
 fn watch_waits_for_the_locked_file_and_never_gets_in_the_way() {
     let site = site();
-    let mut watch = site.command(&["watch", "out", "--count", "2", "-o", "seen.json"]).spawn().unwrap();
+    let mut watch = site
+        .command(&["watch", "out", "--count", "2", "-o", "seen.json"])
+        .spawn()
+        .unwrap();
     for _ in 0..2 {
         std::thread::sleep(Duration::from_secs(2));
-        assert!(site.program(site.path(GBAK), &["-b", "db.fdb", r"out\a.fbk"]).status().unwrap().success());
+        assert!(
+            site.program(site.path(GBAK), &["-b", "db.fdb", r"out\a.fbk"])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
     std::thread::sleep(Duration::from_millis(300));
     std::fs::rename(site.path(r"out\a.fbk"), site.path("moved.fbk")).unwrap();
@@ -75,8 +115,17 @@ fn watch_waits_for_the_locked_file_and_never_gets_in_the_way() {
 fn a_killed_run_takes_gbak_and_its_file_along() {
     let site = site();
     let gbak = site.path(GBAK).display().to_string();
-    let mut child =
-        site.command(&["run", "--embedded", "db.fdb", r"out\kept.fbk", "--gbak", &gbak]).spawn().unwrap();
+    let mut child = site
+        .command(&[
+            "run",
+            "--embedded",
+            "db.fdb",
+            r"out\kept.fbk",
+            "--gbak",
+            &gbak,
+        ])
+        .spawn()
+        .unwrap();
     let written = || {
         site.path("out")
             .read_dir()
@@ -86,7 +135,9 @@ fn a_killed_run_takes_gbak_and_its_file_along() {
     };
     wait_until("gbak writes", written);
     child.kill().and_then(|()| child.wait()).unwrap();
-    wait_until("the file is gone", || names_in(&site.path("out")).is_empty());
+    wait_until("the file is gone", || {
+        names_in(&site.path("out")).is_empty()
+    });
 }
 
 #[test]

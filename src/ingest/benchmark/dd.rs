@@ -1,15 +1,16 @@
 //! dd's closing lines, in any language.
 
 use super::{Pasted, number, pattern};
-use crate::model::{Bytes, Engine, Pattern, Probe, Report, Seconds};
+use crate::model::{Bytes, Engine, Measurements, Pattern, Probe, Seconds};
 use regex::Regex;
 use std::sync::LazyLock;
 
 static RECORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]+)\+([0-9]+) "));
-static RESULT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^([0-9]+) [^0-9].* ([0-9]+(?:[.,][0-9]+)?) (?:s|c|с|sec[a-z]*),? .*/"));
+static RESULT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^([0-9]+) [^0-9].* ([0-9]+(?:[.,][0-9]+)?) (?:s|c|с|sec[a-z]*),? .*/")
+});
 
-pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
+pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
     let (mut command, mut failed) = (None, false);
     for (line, &text) in pasted.lines.iter().enumerate() {
         failed |= text.starts_with("dd: ");
@@ -24,23 +25,26 @@ pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
         else {
             continue;
         };
-        let Some(found) = RESULT.captures(text) else { continue };
+        let Some(found) = RESULT.captures(text) else {
+            continue;
+        };
         if std::mem::take(&mut failed) {
-            report.notes.push(pasted.failure(line));
+            measured.incidents.push(pasted.failure(line));
             continue;
         }
         let has = |options: &[&str]| {
             command.is_some_and(|command| options.iter().any(|&option| command.contains(option)))
         };
         let (pattern, direct) = match (has(&["if=/dev/zero"]), has(&["of=/dev/null"])) {
-            (true, false) => {
-                (Pattern::SequentialWrite, Some(has(&["direct", "datasync", "fsync", "dsync", "oflag=sync"])))
-            }
+            (true, false) => (
+                Pattern::SequentialWrite,
+                Some(has(&["direct", "datasync", "fsync", "dsync", "oflag=sync"])),
+            ),
             (false, true) => (Pattern::SequentialRead, Some(has(&["iflag=direct"]))),
             _ => (Pattern::Unknown, None),
         };
         let figures = found[1].parse().ok().zip(number(&found[2]));
-        report.probes.extend(figures.and_then(|(bytes, seconds)| {
+        measured.probes.extend(figures.and_then(|(bytes, seconds)| {
             let block_bytes = records[1]
                 .parse()
                 .ok()

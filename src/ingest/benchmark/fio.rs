@@ -1,16 +1,22 @@
 //! fio's JSON, and what its two formats share.
 
 use super::Pasted;
-use crate::model::{Bytes, Engine, KB, Micros, Pattern, Probe, Report, Seconds};
+use crate::model::{Bytes, Engine, KB, Measurements, Micros, Pattern, Probe, Seconds};
 use serde_json::Value;
 
-pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
+pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
     let lines = &pasted.lines;
     let is_opening = |&at: &usize| {
-        lines[at] == "{" && lines.get(at + 1).is_some_and(|next| next.contains("\"fio version\""))
+        lines[at] == "{"
+            && lines
+                .get(at + 1)
+                .is_some_and(|next| next.contains("\"fio version\""))
             || lines[at].starts_with("{\"fio version\"")
     };
-    let openings: Vec<usize> = (0..lines.len()).filter(is_opening).chain([lines.len()]).collect();
+    let openings: Vec<usize> = (0..lines.len())
+        .filter(is_opening)
+        .chain([lines.len()])
+        .collect();
     // Real output repeats keys, which only an untyped value takes.
     let parse = |pair: &[usize]| {
         (
@@ -20,15 +26,20 @@ pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
                 .next(),
         )
     };
-    let documents: Vec<(usize, Value)> =
-        openings.windows(2).map(parse).filter_map(|(line, value)| Some((line, value?.ok()?))).collect();
+    let documents: Vec<(usize, Value)> = openings
+        .windows(2)
+        .map(parse)
+        .filter_map(|(line, value)| Some((line, value?.ok()?)))
+        .collect();
     for (index, (line, document)) in documents.iter().enumerate() {
         // `--status-interval` prints running totals; only the last of a run counts.
         let began = |document: &Value| {
             Some(document["timestamp"].as_i64()? - document["jobs"][0]["elapsed"].as_i64()?)
         };
         let same_run = |(_, next): &(usize, Value)| {
-            began(document).zip(began(next)).is_some_and(|(a, b)| a.abs_diff(b) <= 1)
+            began(document)
+                .zip(began(next))
+                .is_some_and(|(a, b)| a.abs_diff(b) <= 1)
                 && next["jobs"][0]["elapsed"].as_i64() > document["jobs"][0]["elapsed"].as_i64()
         };
         if documents.get(index + 1).is_some_and(same_run) {
@@ -38,17 +49,30 @@ pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
         let entries = document["jobs"].as_array().map_or(&[][..], Vec::as_slice);
         let group_of = |job: &Value| format!("{} {}", job["jobname"], job["groupid"]);
         for clones in entries.chunk_by(|a, b| group_of(a) == group_of(b)) {
-            if clones.iter().any(|job| job["error"].as_i64().is_some_and(|error| error != 0)) {
-                report.notes.push(pasted.failure(*line));
+            if clones
+                .iter()
+                .any(|job| job["error"].as_i64().is_some_and(|error| error != 0))
+            {
+                measured.incidents.push(pasted.failure(*line));
                 continue;
             }
-            for (job, direction) in clones.iter().flat_map(|job| [(job, "read"), (job, "write")]) {
-                let entry =
-                    Entry { job, globals: &document["global options"], is_whole_group: clones.len() == 1 };
-                jobs.add(&group_of(job), direction, probe(pasted, *line, &entry, direction));
+            for (job, direction) in clones
+                .iter()
+                .flat_map(|job| [(job, "read"), (job, "write")])
+            {
+                let entry = Entry {
+                    job,
+                    globals: &document["global options"],
+                    is_whole_group: clones.len() == 1,
+                };
+                jobs.add(
+                    &group_of(job),
+                    direction,
+                    probe(pasted, *line, &entry, direction),
+                );
             }
         }
-        report.probes.extend(jobs.into_probes());
+        measured.probes.extend(jobs.into_probes());
     }
 }
 
@@ -60,38 +84,68 @@ struct Entry<'a> {
 }
 
 fn probe(pasted: &Pasted<'_>, line: usize, entry: &Entry<'_>, direction: &str) -> Option<Probe> {
-    let Entry { job, globals, is_whole_group } = *entry;
+    let Entry {
+        job,
+        globals,
+        is_whole_group,
+    } = *entry;
     let figures = &job[direction];
     let option = |name: &str| job["job options"][name].as_str().or(globals[name].as_str());
     let is_set = |name: &str| option(name).is_some_and(|value| value != "0");
     // Before 2.21, `io_bytes` held KiB.
-    let unit = if figures["io_kbytes"].is_null() { KB } else { 1 };
+    let unit = if figures["io_kbytes"].is_null() {
+        KB
+    } else {
+        1
+    };
     let bytes = Bytes(figures["io_bytes"].as_u64()?.checked_mul(unit)?);
-    let (latency, per_micro) =
-        if figures["clat_ns"].is_null() { (&figures["clat"], 1.0) } else { (&figures["clat_ns"], 1000.0) };
-    let micros =
-        |value: &Value| value.as_f64().filter(|value| *value > 0.0).map(|value| Micros(value / per_micro));
+    let (latency, per_micro) = if figures["clat_ns"].is_null() {
+        (&figures["clat"], 1.0)
+    } else {
+        (&figures["clat_ns"], 1000.0)
+    };
+    let micros = |value: &Value| {
+        value
+            .as_f64()
+            .filter(|value| *value > 0.0)
+            .map(|value| Micros(value / per_micro))
+    };
     let levels = job["iodepth_level"].as_object().into_iter().flatten();
     let reached = levels.filter_map(|(depth, share)| {
-        Some((depth.trim_start_matches(">=").parse::<u32>().ok()?, share.as_f64()?))
+        Some((
+            depth.trim_start_matches(">=").parse::<u32>().ok()?,
+            share.as_f64()?,
+        ))
     });
-    let reached = reached.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(depth, _)| depth);
+    let reached = reached
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(depth, _)| depth);
     // A synchronous engine keeps one request in flight whatever was asked for.
     let depth = if reached == Some(1) {
         reached
     } else {
-        option("iodepth").and_then(|depth| depth.parse().ok()).or(reached)
+        option("iodepth")
+            .and_then(|depth| depth.parse().ok())
+            .or(reached)
     };
-    let clones = option("numjobs").and_then(|count| count.parse().ok()).filter(|_| is_whole_group);
+    let clones = option("numjobs")
+        .and_then(|count| count.parse().ok())
+        .filter(|_| is_whole_group);
     let is_flushed = direction == "write"
-        && ["end_fsync", "fsync", "fdatasync", "sync", "fsync_on_close"].into_iter().any(is_set);
+        && ["end_fsync", "fsync", "fdatasync", "sync", "fsync_on_close"]
+            .into_iter()
+            .any(is_set);
     let has_options = job["job options"].is_object();
-    let mode =
-        option("rw").or(option("readwrite")).or(has_options.then_some("read")).or(job["jobname"].as_str());
+    let mode = option("rw")
+        .or(option("readwrite"))
+        .or(has_options.then_some("read"))
+        .or(job["jobname"].as_str());
     let probe = pasted.probe(line, bytes, Seconds(figures["runtime"].as_f64()? / 1000.0))?;
     Some(Probe {
         engine: Engine::Fio,
-        target: option("filename").or(option("directory")).map(str::to_owned),
+        target: option("filename")
+            .or(option("directory"))
+            .map(str::to_owned),
         pattern: pattern_of(mode, has_options, direction),
         depth: depth.map(|depth: u32| depth.saturating_mul(clones.unwrap_or(1))),
         iops: figures["iops"].as_f64(),
@@ -99,7 +153,8 @@ fn probe(pasted: &Pasted<'_>, line: usize, entry: &Entry<'_>, direction: &str) -
         mean_latency_us: micros(&latency["mean"]),
         p95_latency_us: micros(&latency["percentile"]["95.000000"]),
         p99_latency_us: micros(&latency["percentile"]["99.000000"]),
-        direct: has_options.then(|| is_set("direct") || option("buffered") == Some("0") || is_flushed),
+        direct: has_options
+            .then(|| is_set("direct") || option("buffered") == Some("0") || is_flushed),
         ..probe
     })
 }
@@ -108,7 +163,9 @@ fn probe(pasted: &Pasted<'_>, line: usize, entry: &Entry<'_>, direction: &str) -
 pub fn pattern_of(mode: Option<&str>, is_exact: bool, direction: &str) -> Pattern {
     match mode.map(str::to_lowercase) {
         // Reads among writes are like neither profile.
-        Some(mode) if is_exact && (mode.contains("rw") || mode.contains("readwrite")) => Pattern::Unknown,
+        Some(mode) if is_exact && (mode.contains("rw") || mode.contains("readwrite")) => {
+            Pattern::Unknown
+        }
         Some(mode) if is_exact || mode.contains("rand") || mode.contains("seq") => {
             Pattern::of(mode.contains("rand"), direction == "write")
         }
@@ -120,7 +177,11 @@ pub fn pattern_of(mode: Option<&str>, is_exact: bool, direction: &str) -> Patter
 pub fn block_of(probe: &Probe, iops: Option<f64>) -> Option<Bytes> {
     let size = probe.mb_per_s.bytes_per_second() / iops.filter(|iops| *iops > 0.0)?;
     let power = size.log2().round().exp2();
-    Some(Bytes(if (size / power - 1.0).abs() < 0.1 { power } else { size } as u64))
+    Some(Bytes(if (size / power - 1.0).abs() < 0.1 {
+        power
+    } else {
+        size
+    } as u64))
 }
 
 /// Adds up the clones that `numjobs` makes, and never jobs that ran one after another.
@@ -129,19 +190,27 @@ pub struct Jobs(Vec<(String, Probe)>);
 
 impl Jobs {
     pub fn add(&mut self, group: &str, direction: &str, probe: Option<Probe>) {
-        let (Some(probe), key) = (probe, format!("{group} {direction}")) else { return };
-        let Some((_, sum)) = self.0.iter_mut().rev().take(2).find(|(known, _)| *known == key) else {
+        let (Some(probe), key) = (probe, format!("{group} {direction}")) else {
+            return;
+        };
+        let Some((_, sum)) = self
+            .0
+            .iter_mut()
+            .rev()
+            .take(2)
+            .find(|(known, _)| *known == key)
+        else {
             return self.0.push((key, probe));
         };
         let (own, added) = (sum.iops.unwrap_or(1.0), probe.iops.unwrap_or(1.0));
         sum.mean_latency_us = sum
             .mean_latency_us
             .zip(probe.mean_latency_us)
-            .map(|(a, b)| Micros((a.0 * own + b.0 * added) / (own + added)));
-        sum.mb_per_s.0 += probe.mb_per_s.0;
+            .map(|(a, b)| (a * own + b * added) / (own + added));
+        sum.mb_per_s += probe.mb_per_s;
         sum.iops = sum.iops.map(|iops| iops + added);
         sum.depth = sum.depth.zip(probe.depth).map(|(a, b)| a.saturating_add(b));
-        sum.bytes = sum.bytes.zip(probe.bytes).map(|(a, b)| Bytes(a.0.saturating_add(b.0)));
+        sum.bytes = sum.bytes.zip(probe.bytes).map(|(a, b)| a + b);
         (sum.p95_latency_us, sum.p99_latency_us) = (None, None);
     }
 

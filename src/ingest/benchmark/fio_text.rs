@@ -2,13 +2,14 @@
 
 use super::fio::{Jobs, block_of, pattern_of};
 use super::{Pasted, number, pattern};
-use crate::model::{Bytes, Engine, Micros, Probe, Report, Seconds};
+use crate::model::{Bytes, Engine, Measurements, Micros, Probe, Seconds};
 use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-static SETUP: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(.+): \(g=[0-9]+\): rw=([a-z]+),.*ioengine=([a-z_0-9]+), iodepth=([0-9]+)"));
+static SETUP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(.+): \(g=[0-9]+\): rw=([a-z]+),.*ioengine=([a-z_0-9]+), iodepth=([0-9]+)")
+});
 static JOB: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(.+): \(groupid=([0-9]+), jobs=([0-9]+)\): err= *([0-9]+)"));
 static OLD_RESULT: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,25 +26,36 @@ static LATENCY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^clat (?:percentiles )?\(([num])sec\):(?:.*avg= *([0-9.]+))?"));
 static PERCENTILE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(9[59])\.00th=\[ *([0-9]+)\]"));
 
-pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
+pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
     let (mut jobs, mut run) = (Jobs::default(), 0);
     let mut setups: HashMap<String, (String, Option<u32>)> = HashMap::new();
     let (mut job, mut direct) = (None, None);
     for (line, &text) in pasted.lines.iter().enumerate() {
         run += usize::from(text.starts_with("Run status group") || text.starts_with("Starting "));
         if text.contains("fio ") && text.contains(" -") {
-            direct = text
-                .contains("-rw=")
-                .then(|| ["-direct=1", "fsync=1", "-sync=1"].iter().any(|&option| text.contains(option)));
+            direct = text.contains("-rw=").then(|| {
+                ["-direct=1", "fsync=1", "-sync=1"]
+                    .iter()
+                    .any(|&option| text.contains(option))
+            });
         } else if let Some(found) = SETUP.captures(text) {
-            let depth = if found[3].contains("sync") { Some(1) } else { found[4].parse().ok() };
+            let depth = if found[3].contains("sync") {
+                Some(1)
+            } else {
+                found[4].parse().ok()
+            };
             setups.insert(found[1].to_owned(), (found[2].to_owned(), depth));
         } else if let Some(found) = JOB.captures(text) {
-            report.notes.extend((&found[4] != "0").then(|| pasted.failure(line)));
+            measured
+                .incidents
+                .extend((&found[4] != "0").then(|| pasted.failure(line)));
             job = Some(found).filter(|found| &found[4] == "0");
-        } else if let (Some(job), Some(found)) =
-            (&job, OLD_RESULT.captures(text).or_else(|| NEW_RESULT.captures(text)))
-        {
+        } else if let (Some(job), Some(found)) = (
+            &job,
+            OLD_RESULT
+                .captures(text)
+                .or_else(|| NEW_RESULT.captures(text)),
+        ) {
             let setup = setups.get(&job[1]);
             let probe = result(pasted, line, &found).map(|probe| Probe {
                 pattern: pattern_of(
@@ -55,15 +67,21 @@ pub fn read(pasted: &Pasted<'_>, report: &mut Report) {
                 direct,
                 ..probe
             });
-            jobs.add(&format!("{run} {} {}", &job[1], &job[2]), &found["way"], probe);
+            jobs.add(
+                &format!("{run} {} {}", &job[1], &job[2]),
+                &found["way"],
+                probe,
+            );
         }
     }
-    report.probes.extend(jobs.into_probes());
+    measured.probes.extend(jobs.into_probes());
 }
 
 fn result(pasted: &Pasted<'_>, line: usize, found: &regex::Captures<'_>) -> Option<Probe> {
     // Old versions print KB for KiB.
-    let power = ["", "K", "M", "G", "T"].iter().position(|unit| *unit == &found["unit"])?;
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|unit| *unit == &found["unit"])?;
     let bytes = Bytes(1 << (10 * power)).times(number(&found["size"])?);
     let iops = number(&found["iops"])?
         * [("k", 1e3), ("K", 1e3), ("M", 1e6)]
@@ -71,24 +89,32 @@ fn result(pasted: &Pasted<'_>, line: usize, found: &regex::Captures<'_>) -> Opti
             .find(|(times, _)| *times == &found["times"])
             .map_or(1.0, |times| times.1);
     let mut probe = pasted.probe(line, bytes, Seconds(number(&found["time"])? / 1000.0))?;
-    (probe.engine, probe.iops, probe.block_bytes) = (Engine::Fio, Some(iops), block_of(&probe, Some(iops)));
+    (probe.engine, probe.iops, probe.block_bytes) =
+        (Engine::Fio, Some(iops), block_of(&probe, Some(iops)));
 
     // Each line names its own unit.
     let mut per_unit = 1.0;
-    let is_latency =
-        |text: &&&str| ["slat", "clat", "lat", "|"].iter().any(|&opening| text.starts_with(opening));
+    let is_latency = |text: &&&str| {
+        ["slat", "clat", "lat", "|"]
+            .iter()
+            .any(|&opening| text.starts_with(opening))
+    };
     for text in pasted.lines[line + 1..].iter().take_while(is_latency) {
         if let Some(found) = LATENCY.captures(text) {
             per_unit = [("n", 0.001), ("m", 1000.0)]
                 .iter()
                 .find(|(unit, _)| *unit == &found[1])
                 .map_or(1.0, |unit| unit.1);
-            probe.mean_latency_us = probe
-                .mean_latency_us
-                .or(found.get(2).and_then(|mean| Some(Micros(number(mean.as_str())? * per_unit))));
+            probe.mean_latency_us = probe.mean_latency_us.or(found
+                .get(2)
+                .and_then(|mean| Some(Micros(number(mean.as_str())? * per_unit))));
         }
         for found in PERCENTILE.captures_iter(text) {
-            let slot = if &found[1] == "95" { &mut probe.p95_latency_us } else { &mut probe.p99_latency_us };
+            let slot = if &found[1] == "95" {
+                &mut probe.p95_latency_us
+            } else {
+                &mut probe.p99_latency_us
+            };
             *slot = slot.or(number(&found[2]).map(|value| Micros(value * per_unit)));
         }
     }

@@ -8,14 +8,16 @@ mod fio_text;
 mod load;
 
 use super::pattern;
-use crate::model::{Bytes, Code, Note, Probe, Report, Seconds};
+use crate::model::{Bytes, Incident, Measurements, Origin, Probe, Seconds};
 use regex::Regex;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 /// Whether a text may hold a result.
 pub fn occurs_in(text: &str) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#""fio version"|groupid=|\(Q=|I/O per s|B/s|Б/c|Б/с|o/s|Requests/sec|General statistics:"#)
+        pattern(
+            r#""fio version"|groupid=|\(Q=|I/O per s|B/s|Б/c|Б/с|o/s|Requests/sec|General statistics:"#,
+        )
     });
     SIGNS.is_match(text)
 }
@@ -24,35 +26,54 @@ pub fn occurs_in(text: &str) -> bool {
 struct Pasted<'a> {
     /// Trimmed, and without mail quoting.
     lines: Vec<&'a str>,
-    source: &'a str,
+    name: Arc<str>,
     lines_before: usize,
 }
 
 impl Pasted<'_> {
-    fn place(&self, line: usize) -> String {
-        format!("{}:{}", self.source, self.lines_before + line + 1)
+    fn place(&self, line: usize) -> Origin {
+        Origin::line(&self.name, self.lines_before + line + 1)
     }
 
     /// A probe that moved `bytes` in `seconds`. Printed rates are rounded, and some are wrong.
     fn probe(&self, line: usize, bytes: Bytes, seconds: Seconds) -> Option<Probe> {
-        let (mb_per_s, source) = (bytes.per(seconds)?, self.place(line));
-        Some(Probe { mb_per_s, bytes: Some(bytes), seconds: Some(seconds), source, ..Probe::default() })
+        let mb_per_s = bytes.per(seconds)?;
+        Some(Probe {
+            mb_per_s,
+            bytes: Some(bytes),
+            seconds: Some(seconds),
+            origin: self.place(line),
+            ..Probe::default()
+        })
     }
 
-    fn failure(&self, line: usize) -> Note {
-        Note::new(Code::FailedRun, "A run had errors, so it is not counted.").with_detail(self.place(line))
+    fn failure(&self, line: usize) -> Incident {
+        Incident::FailedRun {
+            detail: Some(self.place(line).to_string()),
+        }
     }
 }
 
 /// A number with either decimal mark.
 fn number(text: &str) -> Option<f64> {
-    text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    text.replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }
 
-pub fn read(text: &str, source: &str, lines_before: usize) -> Report {
-    let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end()).collect();
-    let (pasted, mut report) = (Pasted { lines, source, lines_before }, Report::default());
-    type Reader = fn(&Pasted<'_>, &mut Report);
+pub fn read(text: &str, name: &str, lines_before: usize) -> Measurements {
+    let lines = text
+        .lines()
+        .map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end())
+        .collect();
+    let pasted = Pasted {
+        lines,
+        name: name.into(),
+        lines_before,
+    };
+    let mut measured = Measurements::default();
+    type Reader = fn(&Pasted<'_>, &mut Measurements);
     let readers: [(&str, Reader); 7] = [
         ("\"fio version\"", fio::read),
         ("groupid=", fio_text::read),
@@ -62,6 +83,10 @@ pub fn read(text: &str, source: &str, lines_before: usize) -> Report {
         ("General statistics:", load::read_sysbench),
         ("Requests/sec", load::read_wrk),
     ];
-    readers.iter().filter(|(sign, _)| text.contains(sign)).for_each(|(_, read)| read(&pasted, &mut report));
-    report
+    for (sign, read) in readers {
+        if text.contains(sign) {
+            read(&pasted, &mut measured);
+        }
+    }
+    measured
 }

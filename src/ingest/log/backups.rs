@@ -4,11 +4,15 @@ use super::runs::{Item, Origin, Run};
 use super::script::ScriptLine;
 use super::shell::Listing;
 use super::timing::{Setting, Timing};
-use crate::firebird::fbk::PART_LABEL;
+use crate::firebird::file_set::size_of;
 use crate::ingest::date::date_in_name;
 use crate::ingest::found::Found;
 use crate::ingest::stamp::Stamp;
-use crate::model::{Backup, Basis, Bytes, Code, Moment, Seconds, Status, Tool, file_name};
+use crate::model::{
+    self, Backup, Basis, Bytes, Details, Failure, Figures, Moment, Outcome, Seconds, Status, Time,
+    Tool, file_name,
+};
+use std::sync::Arc;
 
 /// How many items away a stamp may lie behind other runs.
 pub const NEIGHBOURHOOD: usize = 40;
@@ -31,9 +35,11 @@ pub fn merge_introductions(items: &mut Vec<Item>) {
         if let Item::Run(run) = &mut item {
             let between = lines_of(merged.iter().rev());
             let position = merged.len().checked_sub(between.len() + 1);
-            if let Some(position) = position
-                .filter(|&at| merged[at].run().is_some_and(|earlier| introduces(earlier, &between, run)))
-                && let Item::Run(earlier) = merged.remove(position)
+            if let Some(position) = position.filter(|&at| {
+                merged[at]
+                    .run()
+                    .is_some_and(|earlier| introduces(earlier, &between, run))
+            }) && let Item::Run(earlier) = merged.remove(position)
             {
                 inherit(run, *earlier);
             }
@@ -45,14 +51,16 @@ pub fn merge_introductions(items: &mut Vec<Item>) {
 
 fn introduces(earlier: &Run, between: &[&ScriptLine], later: &Run) -> bool {
     let differ = |a: Option<&str>, b: Option<&str>| {
-        a.zip(b).is_some_and(|(a, b)| !file_name(a).eq_ignore_ascii_case(file_name(b)))
+        a.zip(b)
+            .is_some_and(|(a, b)| !file_name(a).eq_ignore_ascii_case(file_name(b)))
     };
     let first_file = |run: &'_ Run| run.files().first().cloned();
     let has_ended = between.iter().any(|line| {
         let ends = line.says.end && (!line.says.other_work || line.says.backup);
         ends || line.timed.is_some() || (earlier.origin == Origin::Command && line.says.other_work)
     });
-    let same_kind = earlier.invocation.is_restore == later.invocation.is_restore || later.is_only_errors();
+    let same_kind =
+        earlier.invocation.is_restore == later.invocation.is_restore || later.is_only_errors();
     let is_repeat = earlier.origin == Origin::Command && later.origin != Origin::Output;
     earlier.origin != Origin::Output
         && same_kind
@@ -66,41 +74,64 @@ fn inherit(run: &mut Run, earlier: Run) {
     if earlier.origin == Origin::Command {
         run.invocation = earlier.invocation;
     } else {
-        run.invocation.database = run.invocation.database.take().or(earlier.invocation.database);
+        run.invocation.database = run
+            .invocation
+            .database
+            .take()
+            .or(earlier.invocation.database);
     }
 }
 
 /// Adds the backup that the run at `position` stands for, if it stands for one.
-pub fn collect(items: &[Item], position: usize, source: &str, found: &mut Found) {
-    let Some(run) = items[position].run().filter(|run| !run.invocation.is_restore) else { return };
-    let (mut before, after) =
-        (lines_of(items[..position].iter().rev()), lines_of(items[position + 1..].iter()));
+pub fn collect(items: &[Item], position: usize, source: &Arc<str>, found: &mut Found) {
+    let Some(run) = items[position]
+        .run()
+        .filter(|run| !run.invocation.is_restore)
+    else {
+        return;
+    };
+    let (mut before, after) = (
+        lines_of(items[..position].iter().rev()),
+        lines_of(items[position + 1..].iter()),
+    );
     before.reverse();
-    let previous = position.checked_sub(before.len() + 1).and_then(|at| items[at].run());
+    let previous = position
+        .checked_sub(before.len() + 1)
+        .and_then(|at| items[at].run());
     let next = items.get(position + after.len() + 1).and_then(Item::run);
-    let beyond = [first_clock(items[..position].iter().rev()), first_clock(items[position + 1..].iter())];
-    let setting = Setting { run, before, after, previous, next, beyond };
+    let beyond = [
+        first_clock(items[..position].iter().rev()),
+        first_clock(items[position + 1..].iter()),
+    ];
+    let setting = Setting {
+        run,
+        before,
+        after,
+        previous,
+        next,
+        beyond,
+    };
     if !is_backup(&setting) {
         return;
     }
     let timing = setting.timing();
-    let mut backup = from_run(&setting);
-    add_timing(&mut backup, &timing);
-    if backup.bytes.is_none() && backup.status.finished() {
-        add_size(&mut backup, &setting, &timing);
-    }
-    let is_known = backup.bytes.is_some()
-        || backup.seconds.or(backup.at_most_seconds).is_some()
-        || !backup.status.finished();
+    let outcome = outcome_of(&setting, &timing);
+    let is_known = outcome.figures() != Figures::default() || !outcome.status().finished();
+    let mut backup = from_run(
+        &setting,
+        Backup::new(model::Origin::line(source, run.line), outcome),
+    );
     if run.origin != Origin::Output && !is_known {
         return;
     }
     let named_date = backup.file.as_deref().and_then(date_in_name);
     let date = timing.start.and_then(|stamp| stamp.date);
     found.evidence.add(timing.order);
-    found.evidence.add(date.zip(named_date).and_then(|(date, named)| date.order_matching(named)));
+    found.evidence.add(
+        date.zip(named_date)
+            .and_then(|(date, named)| date.order_matching(named)),
+    );
     backup.started = named_date.map(Moment::Date);
-    backup.source = format!("{source}:{}", run.line);
     found.add(backup, timing.start);
 }
 
@@ -110,15 +141,24 @@ fn is_backup(setting: &Setting<'_>) -> bool {
         Origin::Command => true,
         // Errors alone may be a restore's, or a failed backup's last words.
         Origin::Output if run.is_only_errors() => {
-            let last_said = setting.before.iter().rfind(|line| line.says.backup || line.says.restore);
+            let last_said = setting
+                .before
+                .iter()
+                .rfind(|line| line.says.backup || line.says.restore);
             let error = run.transcript.error.as_deref();
             let is_restores = error.is_some_and(|error| {
-                ["already exists", "backup description record", "could not drop"]
-                    .iter()
-                    .any(|words| error.contains(words))
+                [
+                    "already exists",
+                    "backup description record",
+                    "could not drop",
+                ]
+                .iter()
+                .any(|words| error.contains(words))
             });
             let is_echo = setting.before.is_empty()
-                && setting.previous.is_some_and(|run| run.transcript.error.is_some())
+                && setting
+                    .previous
+                    .is_some_and(|run| run.transcript.error.is_some())
                 && !run.has_exited;
             error.is_some()
                 && !is_restores
@@ -129,8 +169,8 @@ fn is_backup(setting: &Setting<'_>) -> bool {
         // Scripts say "backup" of cold copies too: gbak or its file must be named, and an end must follow.
         Origin::Phrase => {
             let names_gbak = setting.before.last().is_some_and(|line| line.says.gbak);
-            let names_file =
-                !run.files().is_empty() || setting.after.iter().any(|line| line.backup_file.is_some());
+            let names_file = !run.files().is_empty()
+                || setting.after.iter().any(|line| line.backup_file.is_some());
             let end = setting.after.iter().find(|line| line.clock().is_some());
             let has_end = end.is_some_and(|line| {
                 line.says.end || line.says.failure || (names_gbak && line.says.other_work)
@@ -142,44 +182,72 @@ fn is_backup(setting: &Setting<'_>) -> bool {
 
 /// The tool's own lines may follow an announced backup's end, from a log that the script then prints.
 fn printed_after<'a>(setting: &Setting<'a>) -> Option<&'a Run> {
-    let next =
-        setting.next.filter(|next| setting.run.origin == Origin::Phrase && next.origin == Origin::Output);
+    let next = setting
+        .next
+        .filter(|next| setting.run.origin == Origin::Phrase && next.origin == Origin::Output);
     next.filter(|_| !setting.after.iter().any(|line| line.says.start))
 }
 
-fn from_run(setting: &Setting<'_>) -> Backup {
+fn outcome_of(setting: &Setting<'_>, timing: &Timing) -> Outcome {
     let run = setting.run;
-    let mut backup = run.transcript.clone().into_backup();
-    if run.origin != Origin::Output {
-        let failed = setting.aftermath().any(|line| line.says.failure);
-        backup.status = if failed { Status::Failed } else { Status::Unconfirmed };
-        backup.error = failed.then(|| "The script reports a failure".to_owned());
-    }
-    if let Some(elapsed) = run.elapsed {
-        (backup.seconds, backup.basis) = (Some(elapsed), Some(Basis::Statistics));
-    }
-    let named = || {
-        setting
-            .after
-            .iter()
-            .find_map(|line| line.backup_file.clone())
-            .filter(|_| run.origin == Origin::Phrase)
+    let (status, cause) = if run.origin == Origin::Output {
+        let said = run.transcript.error.as_deref().map(mask_passwords);
+        (
+            run.transcript.status(),
+            said.map(|text| Failure::Said { text }),
+        )
+    } else if setting.aftermath().any(|line| line.says.failure) {
+        (Status::Failed, Some(Failure::ReportedByScript))
+    } else {
+        (Status::Unconfirmed, None)
     };
-    backup.file = run
+    let mut figures = Figures::new(run.transcript.bytes, Time::Unknown);
+    if let Some(time) = run.elapsed.or(run.transcript.total_time()) {
+        figures.time = Time::Exact(time, Basis::Statistics);
+    } else if status != Status::Incomplete {
+        let (seconds, basis) = timing.seconds.unzip();
+        figures.time = Time::new(seconds, timing.at_most, basis.unwrap_or(Basis::Stamps));
+        figures.doubts.is_rounded = timing.is_by_minutes && basis == Some(Basis::Stamps);
+    }
+    if figures.size.is_none()
+        && status.finished()
+        && let Some((size, is_rounded)) = listed_size(setting, timing)
+    {
+        figures.size = Some(size);
+        figures.doubts.is_rounded |= is_rounded;
+    }
+    Outcome::new(status, figures, cause)
+}
+
+fn from_run(setting: &Setting<'_>, bare: Backup) -> Backup {
+    let run = setting.run;
+    let mut file = run
         .files()
         .first()
         .or(printed_after(setting).and_then(|next| next.files().first()))
-        .cloned()
-        .or_else(named);
-    backup.database = run.database().map(str::to_owned);
-    if run.is_tangled {
-        (backup.database, backup.file) = (None, None);
+        .cloned();
+    if file.is_none() && run.origin == Origin::Phrase {
+        file = setting
+            .after
+            .iter()
+            .find_map(|line| line.backup_file.clone());
     }
-    backup.tool = run.invocation.tool;
-    backup.mode = backup.mode.or(run.invocation.mode);
-    backup.switches.clone_from(&run.invocation.switches);
-    backup.error = backup.error.map(|error| mask_passwords(&error));
-    backup
+    Backup {
+        tool: run.invocation.tool,
+        database: if run.is_tangled {
+            None
+        } else {
+            run.database().map(str::to_owned)
+        },
+        file: if run.is_tangled { None } else { file },
+        mode: run.transcript.mode().or(run.invocation.mode),
+        details: Details {
+            switches: run.invocation.switches.clone(),
+            ..run.transcript.details()
+        }
+        .boxed(),
+        ..bare
+    }
 }
 
 fn mask_passwords(text: &str) -> String {
@@ -192,59 +260,65 @@ fn mask_passwords(text: &str) -> String {
     let mask = |word| {
         let names_one = is_switch(word) && (word.starts_with('-') || word.contains(['=', ':']));
         let carries_it = names_one && word.trim_end_matches(['=', ':']).contains(['=', ':']);
-        if std::mem::replace(&mut is_secret, names_one && !carries_it) || carries_it { "***" } else { word }
+        if std::mem::replace(&mut is_secret, names_one && !carries_it) || carries_it {
+            "***"
+        } else {
+            word
+        }
     };
     text.split(' ').map(mask).collect::<Vec<&str>>().join(" ")
 }
 
-fn add_timing(backup: &mut Backup, timing: &Timing) {
-    if backup.seconds.is_some() || backup.status == Status::Incomplete {
-        return;
-    }
-    (backup.seconds, backup.basis) = timing.seconds.unzip();
-    backup.at_most_seconds = timing.at_most;
-    backup.basis = backup.basis.or(timing.at_most.map(|_| Basis::Stamps));
-    if timing.is_by_minutes && backup.basis == Some(Basis::Stamps) && backup.seconds.is_some() {
-        backup.note(Code::Rounded, "The stamps give whole minutes, so the time is good to about a minute.");
-    }
-}
-
-/// The size that a listing gives for the backup's own file, not for the database or an archive.
-fn add_size(backup: &mut Backup, setting: &Setting<'_>, timing: &Timing) {
+/// The size that a listing gives for the backup's own file, and whether it is rounded.
+fn listed_size(setting: &Setting<'_>, timing: &Timing) -> Option<(Bytes, bool)> {
     // A file that was not written when the backup ended is an older one, left by a failure.
     let is_fresh = |listing: &&Listing| {
-        let (Some(modified), Some(end)) = (listing.modified, timing.end) else { return true };
-        let near = |from: Stamp, to| from.until(to).is_some_and(|span| span.seconds < Seconds(180.0));
-        setting.run.files().len() > 1 || modified.time.is_none() || near(modified, end) || near(end, modified)
+        let (Some(modified), Some(end)) = (listing.modified, timing.end) else {
+            return true;
+        };
+        let near = |from: Stamp, to| {
+            from.until(to)
+                .is_some_and(|span| span.seconds < Seconds(180.0))
+        };
+        setting.run.files().len() > 1
+            || modified.time.is_none()
+            || near(modified, end)
+            || near(end, modified)
     };
-    let listings = || setting.after.iter().filter_map(|line| line.listing.as_ref()).filter(is_fresh);
-    let listed =
-        |file: &String| listings().find(|listing| listing.name.eq_ignore_ascii_case(file_name(file)));
-    let extensions: &[&str] = if backup.tool == Tool::Nbackup { &[".nbk"] } else { &[".fbk", ".gbk"] };
+    let listings = || {
+        setting
+            .after
+            .iter()
+            .filter_map(|line| line.listing.as_ref())
+            .filter(is_fresh)
+    };
+    let listed = |file: &String| {
+        listings().find(|listing| listing.name.eq_ignore_ascii_case(file_name(file)))
+    };
+    let extensions: &[&str] = if setting.run.invocation.tool == Tool::Nbackup {
+        &[".nbk"]
+    } else {
+        &[".fbk", ".gbk"]
+    };
     let parts: Option<Vec<&Listing>> = match setting.run.files() {
         [] => Some(
             listings()
                 .filter(|listing| {
-                    extensions.iter().any(|ending| listing.name.to_lowercase().ends_with(ending))
+                    extensions
+                        .iter()
+                        .any(|ending| listing.name.to_lowercase().ends_with(ending))
                 })
                 .collect::<Vec<_>>(),
         )
         .filter(|all| all.len() == 1),
         files => files.iter().map(listed).collect(),
     };
-    let stated = || setting.aftermath().find_map(|line| line.size).filter(|_| !backup.mode.piped);
-    let (bytes, is_rounded) = match parts {
-        Some(parts) => {
-            let labels = if parts.len() > 1 { PART_LABEL.0 } else { 0 };
-            let sum = parts
-                .iter()
-                .fold(0, |sum: u64, part| sum.saturating_add(part.bytes.0.saturating_sub(labels)));
-            (Some(Bytes(sum)), parts.iter().any(|part| part.is_rounded))
-        }
-        None => (stated(), true),
-    };
-    backup.bytes = bytes;
-    if bytes.is_some() && is_rounded {
-        backup.note(Code::Rounded, "The size is as the script printed it, which may be rounded.");
+    if let Some(parts) = parts {
+        let lengths: Vec<Bytes> = parts.iter().map(|part| part.bytes).collect();
+        return Some((size_of(&lengths), parts.iter().any(|part| part.is_rounded)));
     }
+    if setting.run.transcript.mode().piped || setting.run.invocation.mode.piped {
+        return None;
+    }
+    Some((setting.aftermath().find_map(|line| line.size)?, true))
 }

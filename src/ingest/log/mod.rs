@@ -26,7 +26,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 /// How many lines from any sign of a backup a script's lines are still read.
 const REACH: usize = 60;
@@ -40,7 +40,7 @@ static SIGN_OF_BACKUP: LazyLock<Regex> =
     LazyLock::new(|| crate::ingest::pattern(r"(?i-u)gbak|nbackup|\.[fgn]bk|time elapsed"));
 
 pub struct LogReader<'a> {
-    source: &'a str,
+    source: Arc<str>,
     /// Whether to read every line, as the times of tables need.
     thorough: bool,
     line_number: usize,
@@ -58,10 +58,10 @@ pub struct LogReader<'a> {
 }
 
 impl<'a> LogReader<'a> {
-    pub fn new(source: &'a str, thorough: bool, budget: &'a Budget<'a>) -> Self {
+    pub fn new(source: &str, thorough: bool, budget: &'a Budget<'a>) -> Self {
         Self {
             budget,
-            source,
+            source: source.into(),
             thorough,
             line_number: 0,
             runs: Runs::default(),
@@ -96,10 +96,15 @@ impl<'a> LogReader<'a> {
         let starts: Vec<u64> = (0..length).step_by(PORTION_BYTES as usize).collect();
         for wave in starts.chunks(rayon::current_num_threads().min(MOST_WORKERS) * 2) {
             self.budget.check()?;
-            for kept in wave.par_iter().map(|&start| skim_portion(path, start)).collect::<Vec<_>>() {
+            for kept in wave
+                .par_iter()
+                .map(|&start| skim_portion(path, start))
+                .collect::<Vec<_>>()
+            {
                 match kept {
                     Ok(kept) if sums_deltas(&kept) => {
-                        return Ok(Self::new(self.source, true, self.budget).read_stream(File::open(path)?));
+                        return Ok(Self::new(&self.source, true, self.budget)
+                            .read_stream(File::open(path)?));
                     }
                     Ok(kept) => self.take(&kept),
                     Err(error) => return Ok(self.finish(Err(error))),
@@ -114,8 +119,10 @@ impl<'a> LogReader<'a> {
         if self.benchmark_text.is_none() && benchmark::occurs_in(&text) {
             self.benchmark_text = Some((self.line_number, String::new()));
         }
-        if let Some((_, pasted)) =
-            self.benchmark_text.as_mut().filter(|(_, pasted)| pasted.len() < LARGEST_BENCHMARK_TEXT)
+        if let Some((_, pasted)) = self
+            .benchmark_text
+            .as_mut()
+            .filter(|(_, pasted)| pasted.len() < LARGEST_BENCHMARK_TEXT)
         {
             pasted.push_str(&text);
         }
@@ -142,11 +149,18 @@ impl<'a> LogReader<'a> {
         let (mut number, mut text) = (self.line_number, Cow::from(text));
         if let Some((first_number, first_half)) = self.wrapped.take() {
             if Line::parse(&text).is_none()
-                && ["for backup", "written"].iter().any(|&ending| text.trim_end().ends_with(ending))
+                && ["for backup", "written"]
+                    .iter()
+                    .any(|&ending| text.trim_end().ends_with(ending))
             {
                 (number, text) = (
                     first_number,
-                    format!("{} {}", first_half.trim_end(), text.trim_start_matches(['>', ' '])).into(),
+                    format!(
+                        "{} {}",
+                        first_half.trim_end(),
+                        text.trim_start_matches(['>', ' '])
+                    )
+                    .into(),
                 );
             } else if let Some(line) = Line::parse(&first_half) {
                 self.runs.push_output(first_number, &line);
@@ -167,9 +181,10 @@ impl<'a> LogReader<'a> {
             self.reach_left = REACH;
         }
         match line {
-            Some(Line { message: Message::Readied(None) | Message::Closing(None), .. }) => {
-                self.wrapped = Some((number, text.into_owned()))
-            }
+            Some(Line {
+                message: Message::Readied(None) | Message::Closing(None),
+                ..
+            }) => self.wrapped = Some((number, text.into_owned())),
             Some(line) => self.runs.push_output(number, &line),
             None if text.trim().is_empty() => {}
             None if self.reach_left > 0 => {
@@ -191,7 +206,9 @@ impl<'a> LogReader<'a> {
     fn take_script_line(&mut self, number: usize, text: &str) {
         if !self.runs.push_nbackup(number, text) {
             let line = ScriptLine::parse(number, text);
-            self.found.evidence.add(line.stamp.and_then(|stamp| stamp.date?.proves()));
+            self.found
+                .evidence
+                .add(line.stamp.and_then(|stamp| stamp.date?.proves()));
             self.runs.push_script(line);
         }
     }
@@ -201,16 +218,27 @@ impl<'a> LogReader<'a> {
         self.runs.rearrange(backups::merge_introductions);
         let items = &self.runs.items;
         let is_anchor = |at: &usize| items[*at].script().is_none();
-        let mut anchors =
-            (self.collected..items.len().saturating_sub(backups::NEIGHBOURHOOD)).rev().filter(is_anchor);
-        let Some(end) = (if is_last { Some(items.len()) } else { anchors.nth(4) }) else { return };
-        let known = self.found.report.backups.len();
+        let mut anchors = (self.collected..items.len().saturating_sub(backups::NEIGHBOURHOOD))
+            .rev()
+            .filter(is_anchor);
+        let Some(end) = (if is_last {
+            Some(items.len())
+        } else {
+            anchors.nth(4)
+        }) else {
+            return;
+        };
+        let known = self.found.measured.backups.len();
         for position in self.collected..end {
-            backups::collect(items, position, self.source, &mut self.found);
+            backups::collect(items, position, &self.source, &mut self.found);
         }
         // An overspent budget is noticed before the next block is read.
-        self.budget.spend(self.found.report.backups.len() - known).ok();
-        let needless = (0..end.saturating_sub(backups::NEIGHBOURHOOD)).rfind(is_anchor).unwrap_or(0);
+        self.budget
+            .spend(self.found.measured.backups.len() - known)
+            .ok();
+        let needless = (0..end.saturating_sub(backups::NEIGHBOURHOOD))
+            .rfind(is_anchor)
+            .unwrap_or(0);
         self.runs.rearrange(|items| drop(items.drain(..needless)));
         self.collected = end - needless;
     }
@@ -219,10 +247,12 @@ impl<'a> LogReader<'a> {
         self.take_line("");
         self.collect(true);
         if let Some((first_line, text)) = &self.benchmark_text {
-            self.found.report.absorb(benchmark::read(text, self.source, *first_line));
+            self.found
+                .measured
+                .absorb(benchmark::read(text, &self.source, *first_line));
         }
         if let Err(error) = result {
-            self.found.unreadable(self.source, &error);
+            self.found.unreadable(&self.source, &error);
         }
         self.found
     }
@@ -238,12 +268,17 @@ fn sums_deltas(kept: &Kept) -> bool {
 fn skim_portion(path: &Path, start: u64) -> Result<Kept> {
     let mut file = File::open(path)?;
     let mut line_start_from = |offset: u64| -> Result<u64> {
-        let Some(before) = offset.checked_sub(1) else { return Ok(0) };
+        let Some(before) = offset.checked_sub(1) else {
+            return Ok(0);
+        };
         file.seek(SeekFrom::Start(before))?;
         let mut rest = BufReader::with_capacity(1024, (&file).take(skim::LONGEST_LINE as u64));
         Ok(before + rest.skip_until(b'\n')? as u64)
     };
-    let (end, start) = (line_start_from(start + PORTION_BYTES)?, line_start_from(start)?);
+    let (end, start) = (
+        line_start_from(start + PORTION_BYTES)?,
+        line_start_from(start)?,
+    );
     file.seek(SeekFrom::Start(start))?;
     let mut kept = Kept::default();
     for_each_block(file.take(end.saturating_sub(start)), |lines| {
@@ -269,5 +304,9 @@ fn cleaned(line: &str) -> Cow<'_, str> {
         return anstream::adapter::strip_str(line).to_string().into();
     }
     // Mail programs put no-break spaces into what is pasted.
-    if line.contains('\u{a0}') { line.replace('\u{a0}', " ").into() } else { line.into() }
+    if line.contains('\u{a0}') {
+        line.replace('\u{a0}', " ").into()
+    } else {
+        line.into()
+    }
 }

@@ -49,11 +49,19 @@ pub enum Item {
 
 impl Item {
     pub fn script(&self) -> Option<&ScriptLine> {
-        if let Self::Script(line) = self { Some(line) } else { None }
+        if let Self::Script(line) = self {
+            Some(line)
+        } else {
+            None
+        }
     }
 
     pub fn run(&self) -> Option<&Run> {
-        if let Self::Run(run) = self { Some(run) } else { None }
+        if let Self::Run(run) = self {
+            Some(run)
+        } else {
+            None
+        }
     }
 }
 
@@ -76,11 +84,18 @@ impl Run {
     }
 
     pub fn database(&self) -> Option<&str> {
-        self.transcript.database.as_deref().or(self.invocation.database.as_deref())
+        self.transcript
+            .database
+            .as_deref()
+            .or(self.invocation.database.as_deref())
     }
 
     pub fn files(&self) -> &[String] {
-        if self.transcript.files.is_empty() { &self.invocation.files } else { &self.transcript.files }
+        if self.transcript.files.is_empty() {
+            &self.invocation.files
+        } else {
+            &self.transcript.files
+        }
     }
 
     pub fn is_only_errors(&self) -> bool {
@@ -121,7 +136,11 @@ pub struct Runs {
 
 impl Runs {
     fn run_at(&mut self, position: Option<usize>) -> Option<&mut Run> {
-        if let Item::Run(run) = self.items.get_mut(position?)? { Some(run) } else { None }
+        if let Item::Run(run) = self.items.get_mut(position?)? {
+            Some(run)
+        } else {
+            None
+        }
     }
 
     pub fn current(&mut self) -> Option<&mut Run> {
@@ -134,13 +153,20 @@ impl Runs {
             Origin::Output,
             number,
             quoted,
-            Invocation { tool, ..Invocation::default() },
+            Invocation {
+                tool,
+                ..Invocation::default()
+            },
         )));
     }
 
     pub fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Item>)) {
         change(&mut self.items);
-        let has_output = |at: &usize| self.items[*at].run().is_some_and(|run| run.origin == Origin::Output);
+        let has_output = |at: &usize| {
+            self.items[*at]
+                .run()
+                .is_some_and(|run| run.origin == Origin::Output)
+        };
         let mut latest = (0..self.items.len()).rev().filter(has_output);
         self.latest = [latest.next(), latest.next()];
     }
@@ -148,21 +174,32 @@ impl Runs {
     pub fn push_output(&mut self, number: usize, line: &Line<'_>) {
         let since = self.latest[0].map_or(self.items.len(), |position| position + 1);
         let speaks = |item: &Item| {
-            item.script().is_none_or(|said| line.prefix.len() < 8 && said.stamp.is_some() || said.says.backup)
+            item.script().is_none_or(|said| {
+                line.prefix.len() < 8 && said.stamp.is_some() || said.says.backup
+            })
         };
         let interrupted = self.items[since..].iter().any(speaks);
-        if line.message == Message::FileIsOk && self.current().is_some_and(|run| run.is_only_errors()) {
+        if line.message == Message::FileIsOk
+            && self.current().is_some_and(|run| run.is_only_errors())
+        {
             // The errors were about closing the database, after a good backup.
             self.items.truncate(since - 1);
             self.latest = [self.latest[1], None];
             return;
         }
-        if self.current().is_some_and(|run| run.continues_with(line.message, interrupted)) {
+        if self
+            .current()
+            .is_some_and(|run| run.continues_with(line.message, interrupted))
+        {
             self.items.truncate(since);
-        } else if matches!(line.message, Message::Total | Message::FileIsOk | Message::Other) {
+        } else if matches!(
+            line.message,
+            Message::Total | Message::FileIsOk | Message::Other
+        ) {
             return;
         } else {
-            let is_tangled = matches!(line.message, Message::Closing(_)) && !interrupted && self.untangle();
+            let is_tangled =
+                matches!(line.message, Message::Closing(_)) && !interrupted && self.untangle();
             self.open(number, line.prefix.starts_with('>'), Tool::Gbak);
             if let Some(run) = self.current() {
                 (run.first_stamp, run.is_tangled) = (Stamp::find(line.prefix), is_tangled);
@@ -172,11 +209,17 @@ impl Runs {
         run.transcript.push(line, None);
         run.has_begun |= !matches!(
             line.message,
-            Message::Error(_) | Message::Exiting | Message::Header(_) | Message::Version | Message::Other
+            Message::Error(_)
+                | Message::Exiting
+                | Message::Header(_)
+                | Message::Version
+                | Message::Other
         );
         match line.message {
             Message::Restoring => run.invocation.is_restore = true,
-            Message::Closing(_) => (run.line, run.closing_stamp) = (number, Stamp::find(line.prefix)),
+            Message::Closing(_) => {
+                (run.line, run.closing_stamp) = (number, Stamp::find(line.prefix))
+            }
             Message::Exiting => run.has_exited = true,
             Message::Writing | Message::TableData(_) | Message::Records(_) => run.has_body = true,
             _ => {}
@@ -190,27 +233,35 @@ impl Runs {
         let was_left_open = |run: &mut Run| {
             !run.transcript.closed && run.transcript.error.is_none() && !run.invocation.is_restore
         };
-        let Some(earlier) = earlier.filter(|_| self.run_at(earlier).is_some_and(was_left_open)) else {
+        let Some(earlier) = earlier.filter(|_| self.run_at(earlier).is_some_and(was_left_open))
+        else {
             return false;
         };
         self.items[earlier] = Item::Gap;
-        self.run_at(later).map(|run| run.is_tangled = true).is_some()
+        self.run_at(later)
+            .map(|run| run.is_tangled = true)
+            .is_some()
     }
 
     /// Returns whether the line was nbackup's.
     pub fn push_nbackup(&mut self, number: usize, text: &str) -> bool {
         let after = |opening: &str| text.split_once(opening).map(|(_, rest)| rest.trim());
-        let elapsed =
-            after("time elapsed").and_then(|rest| rest.strip_suffix("sec")?.trim().parse::<u32>().ok());
+        let elapsed = after("time elapsed")
+            .and_then(|rest| rest.strip_suffix("sec")?.trim().parse::<u32>().ok());
         let commanded = self
             .items
             .iter()
             .rev()
             .take(4)
             .find_map(Item::run)
-            .is_some_and(|run| run.origin == Origin::Command && run.invocation.tool == Tool::Nbackup);
+            .is_some_and(|run| {
+                run.origin == Origin::Command && run.invocation.tool == Tool::Nbackup
+            });
         let is_error = text.contains("PROBLEM ON \"")
-            || (commanded && ["Error ", "Failure:", "ERROR:"].iter().any(|&opening| text.contains(opening)));
+            || (commanded
+                && ["Error ", "Failure:", "ERROR:"]
+                    .iter()
+                    .any(|&opening| text.contains(opening)));
         if elapsed.is_none() && !is_error {
             return after("page reads")
                 .or(after("page writes"))
@@ -224,13 +275,16 @@ impl Runs {
             .take_while(|item| item.script().is_none_or(|line| line.stamp.is_none()))
             .find_map(Item::run);
         if !(is_error
-            && follows_error.is_some_and(|run| run.is_only_errors() && run.invocation.tool == Tool::Nbackup))
+            && follows_error
+                .is_some_and(|run| run.is_only_errors() && run.invocation.tool == Tool::Nbackup))
         {
             self.open(number, text.starts_with('>'), Tool::Nbackup);
         }
         if let Some(run) = self.current() {
             (run.transcript.closed, run.has_begun) = (!is_error, !is_error);
-            run.elapsed = elapsed.filter(|&seconds| seconds > 0).map(|seconds| Seconds(seconds.into()));
+            run.elapsed = elapsed
+                .filter(|&seconds| seconds > 0)
+                .map(|seconds| Seconds(seconds.into()));
             if is_error {
                 run.transcript.add_error(text.trim());
             }
@@ -241,7 +295,13 @@ impl Runs {
     pub fn push_script(&mut self, mut line: ScriptLine) {
         // `date /t` and `time /t` print a line each.
         if let Some(stamp) = line.stamp.as_mut().filter(|stamp| stamp.date.is_none()) {
-            let before = self.items.iter().rev().take(2).map_while(Item::script).find_map(|line| line.stamp);
+            let before = self
+                .items
+                .iter()
+                .rev()
+                .take(2)
+                .map_while(Item::script)
+                .find_map(|line| line.stamp);
             let is_just_before = |before: &Stamp| {
                 before
                     .time
@@ -251,17 +311,30 @@ impl Runs {
             stamp.date = before.filter(is_just_before).and_then(|before| before.date);
         }
         let says = line.says;
-        let announces =
-            says.start && !says.end && !says.other_work && (says.backup || line.backup_file.is_some());
+        let announces = says.start
+            && !says.end
+            && !says.other_work
+            && (says.backup || line.backup_file.is_some());
         let run = match line.invocation.clone() {
             Some(invocation) => Some((Origin::Command, invocation)),
             None => (announces && line.clock().is_some()).then(|| {
-                let (database, files) = (line.database.clone(), line.backup_file.iter().cloned().collect());
-                (Origin::Phrase, Invocation { database, files, ..Invocation::default() })
+                let (database, files) = (
+                    line.database.clone(),
+                    line.backup_file.iter().cloned().collect(),
+                );
+                (
+                    Origin::Phrase,
+                    Invocation {
+                        database,
+                        files,
+                        ..Invocation::default()
+                    },
+                )
             }),
         };
-        let run =
-            run.map(|(origin, invocation)| Item::Run(Run::new(origin, line.number, line.quoted, invocation)));
+        let run = run.map(|(origin, invocation)| {
+            Item::Run(Run::new(origin, line.number, line.quoted, invocation))
+        });
         self.items.push(Item::Script(Box::new(line)));
         self.items.extend(run);
         self.shorten_monologue();
@@ -272,7 +345,9 @@ impl Runs {
         let length = self.items.len();
         if length.is_multiple_of(REACH)
             && let Some(start) = length.checked_sub(3 * REACH)
-            && self.items[start..].iter().all(|item| item.script().is_some())
+            && self.items[start..]
+                .iter()
+                .all(|item| item.script().is_some())
         {
             let follows_gap = self.items[..start]
                 .iter()
@@ -280,7 +355,8 @@ impl Runs {
                 .find(|item| item.script().is_none())
                 .is_some_and(|item| matches!(item, Item::Gap));
             let needless = if follows_gap { start } else { start + REACH }..length - REACH;
-            self.items.splice(needless, (!follows_gap).then_some(Item::Gap));
+            self.items
+                .splice(needless, (!follows_gap).then_some(Item::Gap));
         }
     }
 }

@@ -45,19 +45,32 @@ impl ScriptLine {
     pub fn parse(number: usize, text: &str) -> Self {
         let quoted = text.starts_with('>');
         let text = text.trim_start_matches(['>', ' ', '\t']);
-        let mut line = Self { number, quoted, ..Self::default() };
+        let mut line = Self {
+            number,
+            quoted,
+            ..Self::default()
+        };
         // Folders and files have names such as "zip" and "restore", and dates.
-        let (paths, words): (Vec<&str>, Vec<&str>) = text.split_whitespace().partition(|word| is_path(word));
+        let (paths, words): (Vec<&str>, Vec<&str>) =
+            text.split_whitespace().partition(|word| is_path(word));
         let prose = words.join(" ");
         let lower = prose.to_lowercase();
         let path_ending = |endings: &[&str]| {
-            let mut paths =
-                paths.iter().map(|path| path.trim_matches(|c: char| "\"'()[],;:.".contains(c) && c != '/'));
+            let mut paths = paths
+                .iter()
+                .map(|path| path.trim_matches(|c: char| "\"'()[],;:.".contains(c) && c != '/'));
             paths
-                .find(|path| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)))
+                .find(|path| {
+                    endings
+                        .iter()
+                        .any(|ending| path.to_lowercase().ends_with(ending))
+                })
                 .map(str::to_owned)
         };
-        (line.backup_file, line.database) = (path_ending(&[".fbk", ".gbk"]), path_ending(&[".fdb", ".gdb"]));
+        (line.backup_file, line.database) = (
+            path_ending(&[".fbk", ".gbk"]),
+            path_ending(&[".fdb", ".gdb"]),
+        );
 
         line.timed = timed(&lower);
         if line.timed.is_some() {
@@ -65,45 +78,61 @@ impl ScriptLine {
         }
         line.says = Says::of(&lower);
         // A shell repeats the command when it reports that the command was killed.
-        let is_obituary =
-            lower.split_once("gbak ").is_some_and(|(before, _)| WORDS.script.failure.occurs_in(before));
+        let is_obituary = lower
+            .split_once("gbak ")
+            .is_some_and(|(before, _)| WORDS.script.failure.occurs_in(before));
         line.invocation = Invocation::find(text).filter(|_| !is_obituary);
         if line.invocation.is_none() {
             // A program may be named by its path.
-            let program = paths.first().map(|path| crate::model::file_name(path).to_lowercase());
-            let is_program =
-                |name: &String| name.ends_with(".exe") || !name.contains('.') && text.contains(" -");
-            line.says.other_work |=
-                program.filter(is_program).is_some_and(|name| WORDS.script.other_work.occurs_in(&name));
+            let program = paths
+                .first()
+                .map(|path| crate::model::file_name(path).to_lowercase());
+            let is_program = |name: &String| {
+                name.ends_with(".exe") || !name.contains('.') && text.contains(" -")
+            };
+            line.says.other_work |= program
+                .filter(is_program)
+                .is_some_and(|name| WORDS.script.other_work.occurs_in(&name));
             line.listing = Listing::parse(text);
-            let is_about_backup =
-                !line.says.other_work && (line.database.is_none() || (line.says.backup && line.says.end));
-            (line.stated, line.size) =
-                (stated(&lower, line.says.end), size(&lower).filter(|_| is_about_backup));
+            let is_about_backup = !line.says.other_work
+                && (line.database.is_none() || (line.says.backup && line.says.end));
+            (line.stated, line.size) = (
+                stated(&lower, line.says.end),
+                size(&lower).filter(|_| is_about_backup),
+            );
         }
-        let is_name =
-            |name: &&str| name.starts_with(char::is_uppercase) && name.ends_with(char::is_lowercase);
+        let is_name = |name: &&str| {
+            name.starts_with(char::is_uppercase) && name.ends_with(char::is_lowercase)
+        };
         line.speaker = prose
             .split_once("] ")
             .and_then(|(_, rest)| rest.split_once(": "))
             .map(|(name, _)| name)
             .filter(is_name)
             .map(str::to_owned);
-        let is_mail =
-            WORDS.script.mail_header.occurs_in(&lower) || lower.starts_with("date: ") && lower.contains(", ");
+        let is_mail = WORDS.script.mail_header.occurs_in(&lower)
+            || lower.starts_with("date: ") && lower.contains(", ");
         let says = line.says;
-        let only_lists = line.listing.as_ref().is_some_and(|listing| listing.is_columnar);
+        let only_lists = line
+            .listing
+            .as_ref()
+            .is_some_and(|listing| listing.is_columnar);
         if !is_mail && !only_lists {
             // In "Duration: 00:27:13" and "Next run: 02:00" the clock is not the present time.
             let before_duration = words_of(&lower)
                 .find(|word| WORDS.script.duration.has(word) || WORDS.script.other_time.has(word))
                 .and_then(|word| lower.find(word));
-            let head = before_duration.and_then(|end| prose.get(..end)).unwrap_or(&prose);
+            let head = before_duration
+                .and_then(|end| prose.get(..end))
+                .unwrap_or(&prose);
             let may_be_unix_time = line.size.is_none()
                 && line.listing.is_none()
                 && (says.start || says.end || prose.len() == 10);
-            line.stamp = Stamp::find(head)
-                .or_else(|| words_of(head).filter(|_| may_be_unix_time).find_map(Stamp::from_unix_time));
+            line.stamp = Stamp::find(head).or_else(|| {
+                words_of(head)
+                    .filter(|_| may_be_unix_time)
+                    .find_map(Stamp::from_unix_time)
+            });
         }
         line
     }
@@ -124,17 +153,25 @@ impl Says {
         let other_in = |clause: &str| words_of(&clause.replace("backup copy", "")).any(is_other);
         let other_work = words.iter().any(|word| is_other(word)) && other_in(lower);
         let ends_other = |clause: &str| {
-            script.other_work_done.occurs_in(clause) || (other_in(clause) && script.end.occurs_in(clause))
+            script.other_work_done.occurs_in(clause)
+                || (other_in(clause) && script.end.occurs_in(clause))
         };
         let exit_code = words.iter().position(|word| script.exit_code.has(word));
-        let exit_code =
-            exit_code.and_then(|at| words[at + 1..].iter().take(4).find_map(|word| word.parse::<u32>().ok()));
+        let exit_code = exit_code.and_then(|at| {
+            words[at + 1..]
+                .iter()
+                .take(4)
+                .find_map(|word| word.parse::<u32>().ok())
+        });
         let is_failure = |at: usize| {
             let near = &words[at.saturating_sub(1)..words.len().min(at + 3)];
             script.failure.has(words[at]) && !near.iter().any(|word| script.negation.has(word))
         };
-        let did_not_start =
-            words.contains(&"gbak") && script.not_started.iter().any(|phrase| lower.contains(phrase));
+        let did_not_start = words.contains(&"gbak")
+            && script
+                .not_started
+                .iter()
+                .any(|phrase| lower.contains(phrase));
         Self {
             is_label: has(&WORDS.sheet.time),
             gbak: words.contains(&"gbak"),
@@ -154,18 +191,31 @@ impl Says {
 fn timed(lower: &str) -> Option<Seconds> {
     let words: Vec<&str> = lower.split(' ').collect();
     let figure = match words[..] {
-        [.., "real", figure] | ["totalseconds", ":", figure] | [.., "cpu", figure, "total"] => figure,
+        [.., "real", figure] | ["totalseconds", ":", figure] | [.., "cpu", figure, "total"] => {
+            figure
+        }
         [figure, "real", _, "user", ..] => figure,
         ["elapsed", "(wall", .., figure] => figure,
         _ => words.iter().find_map(|word| word.strip_suffix("elapsed"))?,
     };
     let decimal_mark = figure.chars().rfind(|letter| ".,".contains(*letter));
-    parse_duration(figure, Context { clock_unit: Some(60.0), decimal_mark, ..Context::PLAIN }).ok()
+    parse_duration(
+        figure,
+        Context {
+            clock_unit: Some(60.0),
+            decimal_mark,
+            ..Context::PLAIN
+        },
+    )
+    .ok()
 }
 
 /// "took 123 seconds", "Duration: 00:27:13", "finished in 5 min 3 s".
 fn stated(lower: &str, says_end: bool) -> Option<Seconds> {
-    let words: Vec<&str> = lower.split([' ', '=', '(', ')']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = lower
+        .split([' ', '=', '(', ')'])
+        .filter(|word| !word.is_empty())
+        .collect();
     let introduces = |word: &&str| {
         WORDS.script.duration.occurs_in(word) || (says_end && ["in", "em", "за"].contains(word))
     };
@@ -180,7 +230,10 @@ fn stated(lower: &str, says_end: bool) -> Option<Seconds> {
     let parse = |length: usize| {
         parse_duration(
             figures[..length].join(" ").trim_matches(['.', ',']),
-            Context { unit: None, ..Context::PLAIN },
+            Context {
+                unit: None,
+                ..Context::PLAIN
+            },
         )
         .ok()
     };
@@ -189,18 +242,35 @@ fn stated(lower: &str, says_end: bool) -> Option<Seconds> {
 
 /// "Size: 14,62 GB".
 fn size(lower: &str) -> Option<Bytes> {
-    let words: Vec<&str> = lower.split([' ', '=', ':', '(', ')']).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = lower
+        .split([' ', '=', ':', '(', ')'])
+        .filter(|word| !word.is_empty())
+        .collect();
     let is_about_database = words.iter().any(|word| WORDS.sheet.database.has(word));
-    let after =
-        &words[words.iter().position(|word| WORDS.script.size.has(word) && !is_about_database)? + 1..];
-    let at =
-        after.iter().take(3).position(|word| word.starts_with(|letter: char| letter.is_ascii_digit()))?;
-    let unit = after.get(at + 1).copied().filter(|word| size_unit(word.trim_matches(['.', ','])).is_some());
+    let after = &words[words
+        .iter()
+        .position(|word| WORDS.script.size.has(word) && !is_about_database)?
+        + 1..];
+    let at = after
+        .iter()
+        .take(3)
+        .position(|word| word.starts_with(|letter: char| letter.is_ascii_digit()))?;
+    let unit = after
+        .get(at + 1)
+        .copied()
+        .filter(|word| size_unit(word.trim_matches(['.', ','])).is_some());
     let text = format!(
         "{}{}",
         after[at].trim_end_matches(['.', ',']),
         unit.unwrap_or_default().trim_matches(['.', ','])
     );
     // A bare number is bytes only if it is too large to be anything else.
-    parse_size(&text, Context { unit: (text.len() >= 9).then_some(1.0), ..Context::PLAIN }).ok()
+    parse_size(
+        &text,
+        Context {
+            unit: (text.len() >= 9).then_some(1.0),
+            ..Context::PLAIN
+        },
+    )
+    .ok()
 }

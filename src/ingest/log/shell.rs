@@ -18,7 +18,9 @@ pub fn is_path(word: &str) -> bool {
     word.contains('\\')
         || word.starts_with('/')
         || word.contains(":/")
-        || word.rsplit_once('.').is_some_and(|(_, ending)| is_extension(ending))
+        || word
+            .rsplit_once('.')
+            .is_some_and(|(_, ending)| is_extension(ending))
 }
 
 /// A run of gbak or nbackup as a shell echoed it.
@@ -56,35 +58,52 @@ impl Invocation {
             return None;
         }
         // A quote may enclose the whole command, as in "Running 'gbak -b …'".
-        [text, &text.replace('\'', " ")].into_iter().find_map(|text| Self::from_words(&shell_words(text)))
+        [text, &text.replace('\'', " ")]
+            .into_iter()
+            .find_map(|text| Self::from_words(&shell_words(text)))
     }
 
     fn from_words(words: &[String]) -> Option<Self> {
-        let program =
-            |word: &String| file_name(word.rsplit(['>', '(']).next().unwrap_or(word)).to_lowercase();
+        let program = |word: &String| {
+            file_name(word.rsplit(['>', '(']).next().unwrap_or(word)).to_lowercase()
+        };
         let at = words.iter().rposition(|word| {
             is_gbak(&program(word)) || program(word).trim_end_matches(".exe") == "nbackup"
         })?;
-        let ends =
-            |word: &String| word.trim_start_matches(['1', '2', '*']).starts_with(['>', '<', '|', '&', ';']);
-        let (arguments, after) =
-            words[at + 1..].split_at(words[at + 1..].iter().position(ends).unwrap_or(words.len() - at - 1));
+        let ends = |word: &String| {
+            word.trim_start_matches(['1', '2', '*'])
+                .starts_with(['>', '<', '|', '&', ';'])
+        };
+        let (arguments, after) = words[at + 1..].split_at(
+            words[at + 1..]
+                .iter()
+                .position(ends)
+                .unwrap_or(words.len() - at - 1),
+        );
         let invocation = if is_gbak(&program(&words[at])) {
             Self::of_gbak(arguments)
         } else {
             Self::of_nbackup(arguments)
         }?;
-        let chain = after.iter().skip_while(|word| !["&&", ";", "&"].contains(&word.as_str()));
-        let is_chained =
-            chain.into_iter().any(|word| WORDS.script.other_work.has(&program(word)) || is_gbak(word));
-        Some(Self { is_chained, ..invocation })
+        let chain = after
+            .iter()
+            .skip_while(|word| !["&&", ";", "&"].contains(&word.as_str()));
+        let is_chained = chain
+            .into_iter()
+            .any(|word| WORDS.script.other_work.has(&program(word)) || is_gbak(word));
+        Some(Self {
+            is_chained,
+            ..invocation
+        })
     }
 
     fn of_gbak(arguments: &[String]) -> Option<Self> {
         let command = GbakCommand::parse(arguments);
         let files: Vec<String> = command.files().map(str::to_owned).collect();
         // Prose that mentions "gbak -b" names no file.
-        files.first().filter(|file| is_path(file) || command.mode().piped || command.is_restore())?;
+        files
+            .first()
+            .filter(|file| is_path(file) || command.mode().piped || command.is_restore())?;
         Some(Self {
             is_restore: command.is_restore(),
             database: command.database().map(str::to_owned),
@@ -100,7 +119,11 @@ impl Invocation {
         let at = arguments
             .iter()
             .position(|word| word.len() >= 2 && "-backup".starts_with(&word.to_lowercase()))?;
-        let mut operands = arguments.iter().skip(at + 2).take_while(|word| !word.starts_with('-')).cloned();
+        let mut operands = arguments
+            .iter()
+            .skip(at + 2)
+            .take_while(|word| !word.starts_with('-'))
+            .cloned();
         Some(Self {
             tool: Tool::Nbackup,
             database: Some(operands.next()?),
@@ -123,13 +146,19 @@ pub struct Listing {
 
 impl Listing {
     pub fn parse(text: &str) -> Option<Self> {
-        let words: Vec<&str> = text.split([' ', '\t']).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = text
+            .split([' ', '\t'])
+            .filter(|word| !word.is_empty())
+            .collect();
         let is_figure = |word: &str| {
-            word.starts_with(|letter: char| letter.is_ascii_digit()) && !word.contains([':', '/', '-'])
+            word.starts_with(|letter: char| letter.is_ascii_digit())
+                && !word.contains([':', '/', '-'])
         };
         let is_mode = |word: &&str| {
             (10..=11).contains(&word.len())
-                && word.trim_start_matches(['-', 'r', 'w', 'x', 's', '.', '+']).is_empty()
+                && word
+                    .trim_start_matches(['-', 'r', 'w', 'x', 's', '.', '+'])
+                    .is_empty()
                 && word.contains('r')
         };
         let clock = words.iter().position(|word| {
@@ -137,13 +166,28 @@ impl Listing {
         });
         let name_at = words.iter().rposition(|word| is_path(word))?;
         let (size, is_columnar) = match (words.iter().position(is_mode), clock, &words[..]) {
-            (Some(mode), ..) => (words.get(mode + 4).filter(|word| is_figure(word))?.to_string(), true),
+            (Some(mode), ..) => (
+                words
+                    .get(mode + 4)
+                    .filter(|word| is_figure(word))?
+                    .to_string(),
+                true,
+            ),
             // `dir` groups digits by the locale's mark, which an unknown code page may have turned into anything.
             (_, Some(clock @ 1..=2), _)
                 if name_at > clock + 1
-                    && words[clock + 1..name_at].iter().all(|w| is_figure(w) || w.ends_with('M')) =>
+                    && words[clock + 1..name_at]
+                        .iter()
+                        .all(|w| is_figure(w) || w.ends_with('M')) =>
             {
-                (words[clock + 1..name_at].concat().chars().filter(char::is_ascii_digit).collect(), true)
+                (
+                    words[clock + 1..name_at]
+                        .concat()
+                        .chars()
+                        .filter(char::is_ascii_digit)
+                        .collect(),
+                    true,
+                )
             }
             // A bare number from `du` is in blocks of a size that depends on its options.
             (_, _, [size, _])
@@ -154,14 +198,22 @@ impl Listing {
             _ => {
                 let with_unit = |pair: &&[&str]| {
                     is_figure(pair[0].trim_start_matches('('))
-                        && size_unit(&pair[1].trim_matches(['.', ',', ')']).to_lowercase()).is_some()
+                        && size_unit(&pair[1].trim_matches(['.', ',', ')']).to_lowercase())
+                            .is_some()
                 };
                 let pair = words.windows(2).find(with_unit)?;
-                (pair.concat().trim_matches(['(', ')', ',', '.']).to_owned(), false)
+                (
+                    pair.concat().trim_matches(['(', ')', ',', '.']).to_owned(),
+                    false,
+                )
             }
         };
         let bytes = parse_size(&size, Context::PLAIN).ok()?;
-        let exact = size.chars().filter(char::is_ascii_digit).collect::<String>() == bytes.0.to_string();
+        let exact = size
+            .chars()
+            .filter(char::is_ascii_digit)
+            .collect::<String>()
+            == bytes.0.to_string();
         Some(Self {
             name: file_name(words[name_at].trim_matches(['"', '\'', ',', ':', '.'])).to_owned(),
             bytes,

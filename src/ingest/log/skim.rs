@@ -33,20 +33,24 @@ impl Kept {
     }
 
     fn keep(&mut self, skipped: &[u8], kept: &[u8]) {
-        self.stretches.push((count_lines(skipped), count_lines(kept)));
+        self.stretches
+            .push((count_lines(skipped), count_lines(kept)));
         self.text.extend_from_slice(kept);
     }
 
     /// Keeps every unusual line that touches an anchor or an edge, and one routine line on each side.
     pub fn skim(&mut self, lines: &[u8]) {
         let start_of = |at: usize| memrchr(b'\n', &lines[..at]).map_or(0, |newline| newline + 1);
-        let end_of = |at: usize| memchr(b'\n', &lines[at..]).map_or(lines.len(), |newline| at + newline + 1);
+        let end_of =
+            |at: usize| memchr(b'\n', &lines[at..]).map_or(lines.len(), |newline| at + newline + 1);
         let mut done = 0;
         while done < lines.len() {
             let anchor = if done == 0 {
                 0
             } else {
-                ANCHOR.find(&lines[done..]).map_or(lines.len() - 1, |at| done + at)
+                ANCHOR
+                    .find(&lines[done..])
+                    .map_or(lines.len() - 1, |at| done + at)
             };
             let (mut start, mut end) = (start_of(anchor), end_of(anchor));
             let mut last_start = start;
@@ -63,7 +67,10 @@ impl Kept {
 }
 
 /// Hands over a stream in blocks of whole lines.
-pub fn for_each_block(mut stream: impl Read, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+pub fn for_each_block(
+    mut stream: impl Read,
+    mut take: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
     let (mut buffer, mut filled) = (vec![0; READ_BYTES], 0);
     loop {
         let read = stream.read(&mut buffer[filled..])?;
@@ -77,7 +84,10 @@ pub fn for_each_block(mut stream: impl Read, mut take: impl FnMut(&[u8]) -> Resu
             continue;
         }
         let Some(newline) = memrchr(b'\n', &buffer) else {
-            ensure!(filled < LONGEST_LINE, "it has a line of over 1 MB, so it is not a log");
+            ensure!(
+                filled < LONGEST_LINE,
+                "it has a line of over 1 MB, so it is not a log"
+            );
             buffer.resize(2 * filled, 0);
             continue;
         };

@@ -37,11 +37,17 @@ pub struct Layout {
     pub columns: Vec<Column>,
     /// The duration's heading only says "time", which could also be a time of day.
     pub duration_is_guessed: bool,
+    /// It is a CSV report of ours.
+    pub is_ours: bool,
 }
 
 pub fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<csv::StringRecord>> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+    builder
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All);
     builder.from_reader(text.as_bytes()).into_records()
 }
 
@@ -51,14 +57,22 @@ impl Column {
         let mut spaced = String::new();
         for (before, letter) in " ".chars().chain(heading.chars()).zip(heading.chars()) {
             spaced.extend(
-                (before.is_lowercase() && letter.is_uppercase() && !"iB".contains(before)).then_some(' '),
+                (before.is_lowercase() && letter.is_uppercase() && !"iB".contains(before))
+                    .then_some(' '),
             );
             spaced.push(letter);
         }
-        let given = named.iter().find(|(_, name)| name.to_lowercase() == heading.to_lowercase());
-        let guessed =
-            || kind_of(&spaced.to_lowercase()).filter(|kind| named.iter().all(|(taken, _)| taken != kind));
-        Self { kind: given.map(|(kind, _)| *kind).or_else(guessed), heading: spaced.to_lowercase() }
+        let given = named
+            .iter()
+            .find(|(_, name)| name.to_lowercase() == heading.to_lowercase());
+        let guessed = || {
+            kind_of(&spaced.to_lowercase())
+                .filter(|kind| named.iter().all(|(taken, _)| taken != kind))
+        };
+        Self {
+            kind: given.map(|(kind, _)| *kind).or_else(guessed),
+            heading: spaced.to_lowercase(),
+        }
     }
 
     pub fn unit(&self, of_word: fn(&str) -> Option<f64>) -> Option<f64> {
@@ -84,8 +98,13 @@ fn kind_of(heading: &str) -> Option<Kind> {
         words_of(heading).any(|word| word.len() > 1 && of_word(word).is_some())
     };
     if words.size.occurs_in(heading) || has_unit(size_unit) {
-        let is_databases = words.database.occurs_in(heading) && !WORDS.script.backup.occurs_in(heading);
-        return Some(if is_databases { Kind::DatabaseSize } else { Kind::Size });
+        let is_databases =
+            words.database.occurs_in(heading) && !WORDS.script.backup.occurs_in(heading);
+        return Some(if is_databases {
+            Kind::DatabaseSize
+        } else {
+            Kind::Size
+        });
     }
     let lists = [
         (&words.end, Kind::End),
@@ -98,7 +117,10 @@ fn kind_of(heading: &str) -> Option<Kind> {
         (&words.remark, Kind::Remark),
         (&words.database, Kind::Database),
     ];
-    let kind = lists.into_iter().find(|(list, _)| list.occurs_in(heading)).map(|(_, kind)| kind);
+    let kind = lists
+        .into_iter()
+        .find(|(list, _)| list.occurs_in(heading))
+        .map(|(_, kind)| kind);
     let is_clock_word = words_of(heading).count() == 1 && kind == Some(Kind::Time);
     if matches!(kind, None | Some(Kind::Time)) && has_unit(time_unit) && !is_clock_word {
         Some(Kind::Duration)
@@ -110,48 +132,97 @@ fn kind_of(heading: &str) -> Option<Kind> {
 impl Layout {
     /// `named` are the columns that the user has named.
     pub fn find(head: &str, named: &[(Kind, String)]) -> Option<Self> {
-        let with = |separator: u8| {
-            // A table in a Markdown report shows rounded figures of backups that are recorded elsewhere.
-            let is_markdown = |cells: &csv::StringRecord| separator == b'|' && cells[0].is_empty();
-            let rows = records(head, separator).take(DEEPEST_HEADING).enumerate();
-            rows.filter_map(|(row, cells)| {
-                Some((row, cells.ok().filter(|cells| cells.len() > 1 && !is_markdown(cells))?))
-            })
-            .find_map(|(heading_row, cells)| {
-                let is_figure = |cell: &str| cell.starts_with(|letter: char| letter.is_ascii_digit());
-                let columns = (!cells.iter().any(is_figure))
-                    .then(|| cells.iter().map(|cell| Column::new(cell, named)).collect())?;
-                Self { separator, heading_row, columns, duration_is_guessed: false }.completed()
-            })
+        let known = |layout: &Self| {
+            layout
+                .columns
+                .iter()
+                .filter(|column| column.kind.is_some())
+                .count()
         };
-        let known = |layout: &Self| layout.columns.iter().filter(|column| column.kind.is_some()).count();
-        SEPARATORS
+        let separators = SEPARATORS
             .into_iter()
-            .filter(|&separator| head.as_bytes().contains(&separator))
-            .filter_map(with)
+            .filter(|separator| head.as_bytes().contains(separator));
+        separators
+            .filter_map(|separator| Self::with_separator(head, separator, named))
             .max_by_key(known)
+    }
+
+    fn with_separator(head: &str, separator: u8, named: &[(Kind, String)]) -> Option<Self> {
+        for (heading_row, cells) in records(head, separator).take(DEEPEST_HEADING).enumerate() {
+            let Ok(cells) = cells else { continue };
+            let has_a_figure = cells
+                .iter()
+                .any(|cell| cell.starts_with(|letter: char| letter.is_ascii_digit()));
+            // A table in a Markdown report shows rounded figures of backups that are recorded elsewhere.
+            if cells.len() < 2 || has_a_figure || (separator == b'|' && cells[0].is_empty()) {
+                continue;
+            }
+            let columns = cells.iter().map(|cell| Column::new(cell, named)).collect();
+            let layout = Self {
+                separator,
+                heading_row,
+                columns,
+                duration_is_guessed: false,
+                is_ours: false,
+            };
+            let has = |heading| layout.position_of(heading).is_some();
+            if has("record")
+                && (has("basis") || (has("details") && (has("engine") || has("metric"))))
+            {
+                return Some(layout.into_ours());
+            }
+            if let Some(layout) = layout.completed() {
+                return Some(layout);
+            }
+        }
+        None
+    }
+
+    /// Nothing is guessed from our own headings: `block_bytes` is no backup's size.
+    fn into_ours(mut self) -> Self {
+        for column in &mut self.columns {
+            column.kind = match column.heading.as_str() {
+                "bytes" => Some(Kind::Size),
+                "seconds" => Some(Kind::Duration),
+                "started" => Some(Kind::Start),
+                "database" => Some(Kind::Database),
+                "status" => Some(Kind::Status),
+                _ => None,
+            };
+        }
+        Self {
+            is_ours: true,
+            ..self
+        }
     }
 
     /// Settles what a bare "time" means, and requires a size and a way to the duration.
     fn completed(mut self) -> Option<Self> {
-        let is_timed = self.first(Kind::Duration).or(self.first(Kind::End)).is_some();
+        let is_timed = self
+            .first(Kind::Duration)
+            .or(self.first(Kind::End))
+            .is_some();
         if let Some((position, _)) = self.first(Kind::Time) {
-            let kind = if is_timed {
-                Some(Kind::Start).filter(|_| self.first(Kind::Start).is_none())
-            } else {
-                Some(Kind::Duration)
+            let kind = match (is_timed, self.first(Kind::Start)) {
+                (false, _) => Some(Kind::Duration),
+                (true, None) => Some(Kind::Start),
+                (true, Some(_)) => None,
             };
             self.columns[position].kind = kind;
             self.duration_is_guessed = !is_timed && self.columns[position].clock_unit().is_none();
         }
         let start = self.first(Kind::Start).or(self.first(Kind::Date));
-        self.first(Kind::Duration).or(start.and(self.first(Kind::End)))?;
+        self.first(Kind::Duration)
+            .or(start.and(self.first(Kind::End)))?;
         self.first(Kind::Size).or(self.first(Kind::DatabaseSize))?;
         Some(self)
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = (usize, &Column)> {
-        self.columns.iter().enumerate().filter(move |(_, column)| column.kind == Some(kind))
+        self.columns
+            .iter()
+            .enumerate()
+            .filter(move |(_, column)| column.kind == Some(kind))
     }
 
     pub fn first(&self, kind: Kind) -> Option<(usize, &Column)> {
@@ -159,6 +230,8 @@ impl Layout {
     }
 
     pub fn position_of(&self, heading: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.heading == heading)
+        self.columns
+            .iter()
+            .position(|column| column.heading == heading)
     }
 }

@@ -20,9 +20,12 @@ const RAMP_SECONDS: u64 = 2;
 
 pub fn find() -> Result<PathBuf> {
     let installed = || {
-        which::which_in_global("fio", Some(Path::new(&std::env::var_os("ProgramFiles")?).join("fio")))
-            .ok()?
-            .next()
+        which::which_in_global(
+            "fio",
+            Some(Path::new(&std::env::var_os("ProgramFiles")?).join("fio")),
+        )
+        .ok()?
+        .next()
     };
     which::which("fio")
         .ok()
@@ -32,7 +35,10 @@ pub fn find() -> Result<PathBuf> {
 
 /// The job file, as a sysadmin would run it.
 pub fn job_file(deep_queues: bool) -> String {
-    let deep = FIO_SERVER_JOBS.replace("ioengine=libaio", &format!("ioengine={}", os::FIO_QUEUE_ENGINE));
+    let deep = FIO_SERVER_JOBS.replace(
+        "ioengine=libaio",
+        &format!("ioengine={}", os::FIO_QUEUE_ENGINE),
+    );
     format!("{FIO_BACKUP_JOBS}{}", if deep_queues { &deep } else { "" })
 }
 
@@ -52,26 +58,51 @@ pub fn run(
     neighbours: &mut Neighbours,
 ) -> Result<(Probe, Vec<u8>)> {
     // fio splits a path at colons, so it gets a bare name and the folder to work in.
-    let (folder, name) =
-        scratch.path.parent().zip(scratch.path.file_name()).context("the scratch file has no name")?;
+    let (folder, name) = scratch
+        .path
+        .parent()
+        .zip(scratch.path.file_name())
+        .context("the scratch file has no name")?;
     let runtime = time.as_secs().saturating_sub(RAMP_SECONDS).max(1);
     let adapt = |line: &str| match line.split_once('=') {
         Some(("filename", _)) => format!("filename={}\nallow_file_create=0", name.display()),
         Some(("size", _)) => format!("size={}", scratch.size.0),
         Some(("runtime", _)) => {
-            format!("runtime={runtime}\nramp_time={}", time.as_secs().saturating_sub(runtime))
+            format!(
+                "runtime={runtime}\nramp_time={}",
+                time.as_secs().saturating_sub(runtime)
+            )
         }
         Some(("bs", "8192")) => format!("bs={}", scratch.page.0),
         _ => line.to_owned(),
     };
     let jobs: Vec<String> = job_file(true).lines().map(adapt).collect();
     let mut command = Command::new(fio);
-    command.current_dir(folder).args(["--output-format=json", &format!("--section={job}"), "-"]);
+    command
+        .current_dir(folder)
+        .args(["--output-format=json", &format!("--section={job}"), "-"]);
     neighbours.begin_test(WRITE_JOBS.contains(&job));
-    let may_go_on = || if neighbours.may_be_writing() { Err(WriterAppeared.into()) } else { Ok(()) };
+    let may_go_on = || {
+        if neighbours.may_be_writing() {
+            Err(WriterAppeared.into())
+        } else {
+            Ok(())
+        }
+    };
     let printed = tool::run(&mut command, &(jobs.join("\n") + "\n"), may_go_on)?;
     let text = String::from_utf8_lossy(&printed.text);
-    let probe = benchmark::read(&text, "probe", 0).probes.pop().filter(|_| printed.succeeded);
-    let reason = || text.lines().find(|line| line.starts_with("fio:")).unwrap_or("it gave no result");
-    Ok((probe.with_context(|| format!("fio's {job} job failed: {}", reason()))?, printed.text))
+    let probe = if printed.succeeded {
+        benchmark::read(&text, "fio", 0).probes.pop()
+    } else {
+        None
+    };
+    let reason = || {
+        text.lines()
+            .find(|line| line.starts_with("fio:"))
+            .unwrap_or("it gave no result")
+    };
+    Ok((
+        probe.with_context(|| format!("fio's {job} job failed: {}", reason()))?,
+        printed.text,
+    ))
 }

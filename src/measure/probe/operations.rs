@@ -1,7 +1,7 @@
 //! The reads and writes of the built-in probe.
 
 use super::stopwatch::Operation;
-use crate::measure::relay::{Block, block_of};
+use crate::measure::block::{Block, block_of};
 use crate::model::{Bytes, MB};
 use crate::os::{ALIGNMENT, DirectFile};
 use std::io;
@@ -20,14 +20,22 @@ pub struct Reads<'a> {
 impl<'a> Reads<'a> {
     pub fn random(file: &'a DirectFile, written: Bytes, page: Bytes) -> Self {
         let page = page.max(Bytes(ALIGNMENT as u64));
-        Self { file, buffer: block_of(page), blocks: (written.0 / page.0).max(1), next: None }
+        Self {
+            file,
+            buffer: block_of(page),
+            blocks: (written.0 / page.0).max(1),
+            next: None,
+        }
     }
 
     /// From a random place, since a host caches the start of a file first.
     pub fn sequential(file: &'a DirectFile, written: Bytes) -> Self {
         let block = LARGE_BLOCK.min(Bytes(1 << written.0.max(1).ilog2()));
         let reads = Self::random(file, written, block);
-        Self { next: Some(fastrand::u64(..reads.blocks)), ..reads }
+        Self {
+            next: Some(fastrand::u64(..reads.blocks)),
+            ..reads
+        }
     }
 }
 
@@ -58,7 +66,11 @@ pub fn written_length(file: &DirectFile, page: Bytes) -> io::Result<Bytes> {
     while written + 1 < unwritten {
         let middle = written.midpoint(unwritten);
         file.read_at(&mut buffer, middle * size)?;
-        *(if is_written(&buffer) { &mut written } else { &mut unwritten }) = middle;
+        *(if is_written(&buffer) {
+            &mut written
+        } else {
+            &mut unwritten
+        }) = middle;
     }
     Ok(Bytes(unwritten * size))
 }
@@ -75,7 +87,12 @@ impl<'a> Writes<'a> {
     pub fn new(file: &'a DirectFile, limit: Bytes) -> Self {
         let mut buffer = block_of(LARGE_BLOCK);
         fastrand::fill(&mut buffer);
-        Self { file, buffer, limit, total: 0 }
+        Self {
+            file,
+            buffer,
+            limit,
+            total: 0,
+        }
     }
 
     pub fn written(&self) -> Bytes {
@@ -90,9 +107,12 @@ impl Operation for Writes<'_> {
 
     fn step(&mut self) -> io::Result<Option<Duration>> {
         // A different start for every sector defeats deduplication.
-        self.buffer.chunks_exact_mut(ALIGNMENT).for_each(|sector| fastrand::fill(&mut sector[..16]));
+        self.buffer
+            .chunks_exact_mut(ALIGNMENT)
+            .for_each(|sector| fastrand::fill(&mut sector[..16]));
         let start = Instant::now();
-        self.file.write_at(&self.buffer, self.total % self.limit.0)?;
+        self.file
+            .write_at(&self.buffer, self.total % self.limit.0)?;
         if !self.file.direct {
             self.flush()?;
         }

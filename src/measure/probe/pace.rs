@@ -35,7 +35,9 @@ impl Neighbours {
     pub fn look(volume: Option<&Volume>, database: Option<&Path>) -> Result<Self> {
         let is_near = |file: &&Path| {
             let theirs = os::volume_of(file);
-            volume.zip(theirs).is_none_or(|(own, theirs)| own.shares_disk_with(&theirs))
+            volume
+                .zip(theirs)
+                .is_none_or(|(own, theirs)| own.shares_disk_with(&theirs))
         };
         let mut neighbours = Self {
             volume: volume.cloned(),
@@ -77,13 +79,22 @@ impl Neighbours {
     }
 
     fn writes(&self) -> Option<u64> {
-        let counts = self.devices.iter().map(|device| Some(device.counters()?.writes));
-        if self.devices.is_empty() { None } else { counts.sum() }
+        let counts = self
+            .devices
+            .iter()
+            .map(|device| Some(device.counters()?.writes));
+        if self.devices.is_empty() {
+            None
+        } else {
+            counts.sum()
+        }
     }
 
     fn disk_is_written(&self) -> Result<Answer> {
         for _ in 0..MOST_LOOKS {
-            let Some(before) = self.writes() else { return Ok(Answer::CannotTell) };
+            let Some(before) = self.writes() else {
+                return Ok(Answer::CannotTell);
+            };
             crate::measure::pause(QUIET_SPELL)?;
             if self.writes() == Some(before) {
                 return Ok(Answer::No);
@@ -115,15 +126,27 @@ impl Neighbours {
             };
         };
         let is_engine = |name: String| name == "gbak" || SERVER_NAMES.contains(&name.as_str());
-        let ours_is_open =
-            self.database.as_deref().and_then(os::lock_holders).is_some_and(|all| !all.is_empty());
-        (ours_is_open || holders.into_iter().filter_map(os::name_of_process).any(is_engine)).into()
+        let ours_is_open = self
+            .database
+            .as_deref()
+            .and_then(os::lock_holders)
+            .is_some_and(|all| !all.is_empty());
+        (ours_is_open
+            || holders
+                .into_iter()
+                .filter_map(os::name_of_process)
+                .any(is_engine))
+        .into()
     }
 }
 
 /// Hidden processes may be servers, and a container is not even shown their locks.
 fn may_hide_a_server() -> Answer {
-    if os::sees_every_process() { Answer::No } else { Answer::CannotTell }
+    if os::sees_every_process() {
+        Answer::No
+    } else {
+        Answer::CannotTell
+    }
 }
 
 /// fio cannot yield, so it was stopped.

@@ -51,21 +51,29 @@ struct Window {
 
 fn rate(windows: &[Window]) -> f64 {
     let requests: u64 = windows.iter().map(|window| window.latencies.len()).sum();
-    requests as f64 / windows.iter().map(|window| window.busy + window.flush).sum::<Duration>().as_secs_f64()
+    requests as f64
+        / windows
+            .iter()
+            .map(|window| window.busy + window.flush)
+            .sum::<Duration>()
+            .as_secs_f64()
 }
 
-/// Returns the result, and whether it was paced.
 pub fn time(
     operation: &mut impl Operation,
     length: Length,
     neighbours: &mut Neighbours,
-) -> Result<(Probe, bool)> {
+) -> Result<Probe> {
     neighbours.begin_test(operation.writes());
     let (began, mut windows) = (Instant::now(), Vec::new());
     loop {
         crate::measure::check_interrupt()?;
         let start = Instant::now();
-        let window = one_window(operation, WINDOW.max(length.longest / MOST_WINDOWS), neighbours)?;
+        let window = one_window(
+            operation,
+            WINDOW.max(length.longest / MOST_WINDOWS),
+            neighbours,
+        )?;
         let rest = if window.is_paced {
             (start.elapsed() * REST_PER_WORK).min(Duration::from_secs(2))
         } else {
@@ -74,7 +82,8 @@ pub fn time(
         windows.push(window);
         crate::measure::pause(rest)?;
         let (third, fourth) = windows[windows.len() / 2..].split_at(windows.len() / 4);
-        let is_steady = began.elapsed() >= SHORTEST_TEST && (rate(third) / rate(fourth) - 1.0).abs() < STEADY;
+        let is_steady =
+            began.elapsed() >= SHORTEST_TEST && (rate(third) / rate(fourth) - 1.0).abs() < STEADY;
         if began.elapsed() + rest / 2 >= length.longest
             || (length.ends_when_steady && is_steady && rest.is_zero())
         {
@@ -83,24 +92,28 @@ pub fn time(
     }
     let counted = &windows[windows.len() / 2..];
     let mut latencies = Histogram::<u32>::new(2)?;
-    counted.iter().try_for_each(|window| latencies.add(&window.latencies))?;
+    counted
+        .iter()
+        .try_for_each(|window| latencies.add(&window.latencies))?;
     let bytes = operation.block().times(latencies.len() as f64);
     let busy: Duration = counted.iter().map(|window| window.busy).sum();
     let seconds = Seconds::from(busy + counted.iter().map(|window| window.flush).sum());
     let percentile = |share| Some(Micros(latencies.value_at_quantile(share) as f64 / 1000.0));
-    let probe = Probe {
+    Ok(Probe {
         block_bytes: Some(operation.block()),
         depth: Some(1),
-        mb_per_s: bytes.per(seconds).ok_or_else(|| anyhow::anyhow!("no request reached written data"))?,
+        mb_per_s: bytes
+            .per(seconds)
+            .ok_or_else(|| anyhow::anyhow!("no request reached written data"))?,
         iops: Some(rate(counted)),
         mean_latency_us: Some(Micros(busy.as_secs_f64() * 1e6 / latencies.len() as f64)),
         p95_latency_us: percentile(0.95),
         p99_latency_us: percentile(0.99),
         bytes: Some(bytes),
         seconds: Some(seconds),
+        paced: counted.iter().any(|window| window.is_paced),
         ..Probe::default()
-    };
-    Ok((probe, counted.iter().any(|window| window.is_paced)))
+    })
 }
 
 fn one_window(
@@ -109,21 +122,38 @@ fn one_window(
     neighbours: &mut Neighbours,
 ) -> Result<Window> {
     let is_paced = neighbours.may_be_writing();
-    let (width, lead) = if is_paced { (SPELL, SPELL * 2 / 3) } else { (width, Duration::ZERO) };
-    let mut window =
-        Window { latencies: Histogram::new(2)?, busy: Duration::ZERO, flush: Duration::ZERO, is_paced };
+    let (width, lead) = if is_paced {
+        (SPELL, SPELL * 2 / 3)
+    } else {
+        (width, Duration::ZERO)
+    };
+    let mut window = Window {
+        latencies: Histogram::new(2)?,
+        busy: Duration::ZERO,
+        flush: Duration::ZERO,
+        is_paced,
+    };
     let (start, cpu_wait) = (Instant::now(), os::own_cpu_wait());
     let (mut steps, mut next_check) = (0u32, WRITER_CHECK);
     loop {
         let at = start.elapsed();
-        let is_full = at >= width && (!window.latencies.is_empty() || at >= width * 4 && steps > 100);
-        if is_full || os::interrupted() || (!is_paced && at >= next_check && neighbours.may_be_writing()) {
+        let is_full =
+            at >= width && (!window.latencies.is_empty() || at >= width * 4 && steps > 100);
+        if is_full
+            || os::interrupted()
+            || (!is_paced && at >= next_check && neighbours.may_be_writing())
+        {
             break;
         }
-        next_check = if at >= next_check { at + WRITER_CHECK } else { next_check };
+        next_check = if at >= next_check {
+            at + WRITER_CHECK
+        } else {
+            next_check
+        };
         // A request that outlasts the whole spell had no burst to hide in.
-        if let Some(latency) =
-            operation.step()?.filter(|&latency| at >= lead || (steps == 0 && latency >= width))
+        if let Some(latency) = operation
+            .step()?
+            .filter(|&latency| at >= lead || (steps == 0 && latency >= width))
         {
             window.latencies.record(latency.as_nanos() as u64)?;
             window.busy += latency;
@@ -132,7 +162,9 @@ fn one_window(
     }
     let flush = Instant::now();
     operation.flush()?;
-    window.flush = flush.elapsed().mul_f64(window.latencies.len() as f64 / f64::from(steps.max(1)));
+    window.flush = flush
+        .elapsed()
+        .mul_f64(window.latencies.len() as f64 / f64::from(steps.max(1)));
     // On a starved processor, most of a request's time is the wait to run again after it.
     let waited = os::own_cpu_wait()
         .zip(cpu_wait)

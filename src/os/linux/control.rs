@@ -19,7 +19,9 @@ pub(super) fn is_heeded(signal: &i32) -> bool {
 
 /// Turns requests to stop into `interrupted()`, so that we can clean up first.
 pub fn catch_interrupts() -> io::Result<()> {
-    let stops = [SIGINT, SIGTERM, SIGQUIT].into_iter().chain(Some(SIGHUP).filter(is_heeded));
+    let stops = [SIGINT, SIGTERM, SIGQUIT]
+        .into_iter()
+        .chain(Some(SIGHUP).filter(is_heeded));
     let mut signals = signal_hook::iterator::Signals::new(stops)?;
     let listen = move || {
         signals.forever().next();
@@ -67,23 +69,37 @@ pub fn terminate(child: &mut Child) {
 /// Blocks until a child has ended, but leaves it unreaped so that its last counters can be read.
 pub fn wait_for_exit(process: u32) {
     if let Some(id) = Pid::from_raw(process.cast_signed()) {
-        let wait = || rustix::process::waitid(WaitId::Pid(id), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+        let wait = || {
+            rustix::process::waitid(
+                WaitId::Pid(id),
+                WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+            )
+        };
         rustix::io::retry_on_intr(wait).ok();
     }
 }
 
 /// As a shell reports it.
 pub fn exit_code(status: ExitStatus) -> i32 {
-    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
+    status
+        .code()
+        .unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
 }
 
 /// Blanks our own arguments from `first` on, so that `ps` does not show them.
 pub fn hide_arguments(first: usize) -> Option<()> {
-    let lengths: Vec<usize> = std::env::args_os().map(|argument| argument.len() + 1).collect();
+    let lengths: Vec<usize> = std::env::args_os()
+        .map(|argument| argument.len() + 1)
+        .collect();
     let (shown, hidden) = lengths.split_at_checked(first)?;
     let start = super::own_argument_area()? + shown.iter().sum::<usize>() as u64;
-    let memory = std::fs::File::options().write(true).open("/proc/self/mem").ok()?;
-    memory.write_all_at(&vec![0; hidden.iter().sum()], start).ok()
+    let memory = std::fs::File::options()
+        .write(true)
+        .open("/proc/self/mem")
+        .ok()?;
+    memory
+        .write_all_at(&vec![0; hidden.iter().sum()], start)
+        .ok()
 }
 
 /// This very program, even if an upgrade has replaced its file since it started.
@@ -91,5 +107,7 @@ pub fn own_program() -> io::Result<std::path::PathBuf> {
     let running = std::path::PathBuf::from("/proc/self/exe");
     std::env::current_exe()
         .map(|file| if file.exists() { file } else { running })
-        .or_else(|_| which::which(std::env::args_os().next().unwrap_or_default()).map_err(io::Error::other))
+        .or_else(|_| {
+            which::which(std::env::args_os().next().unwrap_or_default()).map_err(io::Error::other)
+        })
 }

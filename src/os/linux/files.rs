@@ -27,7 +27,11 @@ impl DirectFile {
     }
 
     pub fn open_scratch(path: &Path) -> io::Result<Self> {
-        File::options().read(true).write(true).open(path).map(Self::bypassing_cache)
+        File::options()
+            .read(true)
+            .write(true)
+            .open(path)
+            .map(Self::bypassing_cache)
     }
 
     /// A private file with no name, which the system removes however we end.
@@ -36,7 +40,10 @@ impl DirectFile {
     }
 
     fn bypassing_cache(file: File) -> Self {
-        Self { direct: rustix::fs::fcntl_setfl(&file, OFlags::DIRECT).is_ok(), file }
+        Self {
+            direct: rustix::fs::fcntl_setfl(&file, OFlags::DIRECT).is_ok(),
+            file,
+        }
     }
 
     pub fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
@@ -51,15 +58,29 @@ impl DirectFile {
 /// A file with no name, and a path by which our children can open it.
 pub fn nameless_file_in(folder: &Path) -> Option<(File, PathBuf)> {
     let file = tempfile::tempfile_in(folder).ok()?;
-    file.set_permissions(PermissionsExt::from_mode(0o600)).ok()?;
-    let path = PathBuf::from(format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()));
-    let reopened = File::options().write(true).open(&path).ok()?.metadata().ok()?;
+    file.set_permissions(PermissionsExt::from_mode(0o600))
+        .ok()?;
+    let path = PathBuf::from(format!(
+        "/proc/{}/fd/{}",
+        std::process::id(),
+        file.as_raw_fd()
+    ));
+    let reopened = File::options()
+        .write(true)
+        .open(&path)
+        .ok()?
+        .metadata()
+        .ok()?;
     (reopened.ino() == file.metadata().ok()?.ino()).then_some((file, path))
 }
 
 /// A new file that only this account can read.
 pub fn create_private(path: &Path) -> io::Result<File> {
-    File::options().write(true).create_new(true).mode(0o600).open(path)
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(path)
 }
 
 /// A new folder that other accounts can pass through, but neither list nor write.
@@ -76,7 +97,10 @@ pub fn folders_shared_with_servers() -> Vec<PathBuf> {
 /// Opening a pipe's reading end wakes a writer that waits for one, even if it is closed again at once.
 pub fn open_fifo(path: &Path) -> io::Result<File> {
     // It would wait for the other end itself unless told not to.
-    File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)
+    File::options()
+        .read(true)
+        .custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW)
+        .open(path)
 }
 
 /// Makes a pipe that a server under another account can write and only we can read.
@@ -95,7 +119,10 @@ pub fn widen_pipe(pipe: &File) {
 
 /// Whether a read would return now. A pipe that has never had a writer is not ready.
 pub fn is_readable_within(pipe: &File, patience: Duration) -> bool {
-    let mut wanted = [rustix::event::PollFd::new(pipe, rustix::event::PollFlags::IN)];
+    let mut wanted = [rustix::event::PollFd::new(
+        pipe,
+        rustix::event::PollFlags::IN,
+    )];
     rustix::event::poll(&mut wanted, patience.try_into().ok().as_ref()).is_ok_and(|ready| ready > 0)
 }
 

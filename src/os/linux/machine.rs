@@ -1,8 +1,9 @@
 //! The machine as a whole.
 
 use super::{field, number, read_text};
-use crate::model::{Bytes, GB, KB};
+use crate::model::{Bytes, GB, Incident};
 use crate::os::ProcessorTimes;
+use procfs::{CpuInfo, Current, CurrentSI, KernelStats, Meminfo};
 use std::time::Duration;
 
 pub fn host_name() -> Option<String> {
@@ -26,24 +27,29 @@ pub fn use_builtin_name_lookup() {
 }
 
 pub fn processor_times() -> Option<ProcessorTimes> {
-    let text = read_text("/proc/stat")?;
-    let times: Vec<u64> =
-        field(&text, "cpu")?.split(' ').filter_map(|time| time.parse().ok()).take(8).collect();
-    let [_, _, _, idle, io_wait, _, _, stolen] = times[..] else { return None };
-    Some(ProcessorTimes { total: times.iter().sum(), idle: idle + io_wait, stolen: Some(stolen) })
+    let times = KernelStats::current().ok()?.total;
+    let idle = times.idle + times.iowait.unwrap_or(0);
+    let interrupts = times.irq.unwrap_or(0) + times.softirq.unwrap_or(0);
+    let total =
+        times.user + times.nice + times.system + interrupts + idle + times.steal.unwrap_or(0);
+    Some(ProcessorTimes {
+        total,
+        idle,
+        stolen: times.steal,
+    })
 }
 
 /// How long a process's control group has been held back by its processor quota.
 pub fn throttled_time(process: u32) -> Option<Duration> {
-    let from_group = |line: &str| {
-        let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
-        let stat = [path, ""]
-            .iter()
-            .find_map(|path| read_text(format!("/sys/fs/cgroup/{controllers}{path}/cpu.stat")))?;
+    let groups = super::process(process)?.cgroups().ok()?;
+    groups.into_iter().find_map(|group| {
+        let root = format!("/sys/fs/cgroup/{}", group.controllers.join(","));
+        // In a container, the group is mounted as the root.
+        let stat = read_text(format!("{root}{}/cpu.stat", group.pathname))
+            .or_else(|| read_text(format!("{root}/cpu.stat")))?;
         let version_2 = number(&stat, "throttled_usec").map(Duration::from_micros);
         version_2.or(number(&stat, "throttled_time").map(Duration::from_nanos))
-    };
-    read_text(format!("/proc/{process}/cgroup"))?.lines().find_map(from_group)
+    })
 }
 
 /// Whether so much waits to be written that the kernel may be pausing writers.
@@ -56,33 +62,69 @@ pub fn writers_may_be_paused() -> Option<bool> {
 }
 
 pub fn machine_facts() -> Vec<(String, String)> {
-    let from = |file: &str, name: &str| Some(field(&read_text(file)?, name)?.to_owned());
-    let memory = read_text("/proc/meminfo").and_then(|text| number(&text, "MemTotal"));
-    let is_virtual = from("/proc/cpuinfo", "flags").map(|flags| flags.contains("hypervisor"));
-    let maker = ["sys_vendor", "product_name"]
-        .map(|name| read_text(format!("/sys/class/dmi/id/{name}")).unwrap_or_default());
-    let hypervisor = |is_virtual: bool| match maker.join(" ").trim() {
-        _ if !is_virtual => "none".to_owned(),
-        "" => "yes, unnamed".to_owned(),
-        maker => maker.to_owned(),
-    };
+    let processors = CpuInfo::current().ok();
+    let flags = processors.as_ref().and_then(|info| info.flags(0));
+    // The total moves by a few MB between kernels.
+    let memory = Meminfo::current()
+        .ok()
+        .map(|memory| Bytes(memory.mem_total.next_multiple_of(GB / 4)));
+    let release = read_text("/etc/os-release").unwrap_or_default();
     let facts = [
-        ("operating system", from("/etc/os-release", "PRETTY_NAME")),
-        ("kernel", rustix::system::uname().release().to_str().ok().map(str::to_owned)),
-        ("processor", from("/proc/cpuinfo", "model name")),
-        // The total moves by a few MB between kernels.
-        ("memory", memory.map(|size| Bytes((size * KB).next_multiple_of(GB / 4)).to_string())),
-        ("hypervisor", is_virtual.map(hypervisor)),
-        ("TCP congestion control", read_text("/proc/sys/net/ipv4/tcp_congestion_control")),
+        (
+            "operating system",
+            field(&release, "PRETTY_NAME").map(str::to_owned),
+        ),
+        (
+            "kernel",
+            rustix::system::uname()
+                .release()
+                .to_str()
+                .ok()
+                .map(str::to_owned),
+        ),
+        (
+            "processor",
+            processors
+                .as_ref()
+                .and_then(|info| info.model_name(0))
+                .map(str::to_owned),
+        ),
+        ("memory", memory.map(|size| size.to_string())),
+        ("hypervisor", flags.map(|flags| hypervisor(&flags))),
+        (
+            "TCP congestion control",
+            read_text("/proc/sys/net/ipv4/tcp_congestion_control"),
+        ),
     ];
-    let known = facts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+    let known = facts
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)));
     known.chain(mitigations()).chain(packages()).collect()
 }
 
+fn hypervisor(processor_flags: &[&str]) -> String {
+    if !processor_flags.contains(&"hypervisor") {
+        return "none".to_owned();
+    }
+    let maker = ["sys_vendor", "product_name"]
+        .map(|name| read_text(format!("/sys/class/dmi/id/{name}")).unwrap_or_default());
+    match maker.join(" ").trim() {
+        "" => "yes, unnamed".to_owned(),
+        maker => maker.to_owned(),
+    }
+}
+
 fn mitigations() -> impl Iterator<Item = (String, String)> {
-    let flaws = std::fs::read_dir("/sys/devices/system/cpu/vulnerabilities").into_iter().flatten().flatten();
-    let states =
-        flaws.filter_map(|flaw| Some((flaw.file_name().into_string().ok()?, read_text(flaw.path())?)));
+    let flaws = std::fs::read_dir("/sys/devices/system/cpu/vulnerabilities")
+        .into_iter()
+        .flatten()
+        .flatten();
+    let states = flaws.filter_map(|flaw| {
+        Some((
+            flaw.file_name().into_string().ok()?,
+            read_text(flaw.path())?,
+        ))
+    });
     states
         .filter(|(_, state)| state != "Not affected")
         .map(|(flaw, state)| (format!("CPU mitigation {flaw}"), state))
@@ -96,24 +138,34 @@ fn packages() -> Vec<(String, String)> {
         ("rpm", ["-qa", "--qf", "%{NAME} %{EVR}\\n"]),
     ];
     let listing = queries.iter().find_map(|(program, query)| {
-        std::process::Command::new(program).args(query).args(WANTED).output().ok()
+        std::process::Command::new(program)
+            .args(query)
+            .args(WANTED)
+            .output()
+            .ok()
     });
-    let listing =
-        listing.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
-    let installed =
-        listing.lines().filter_map(|line| line.split_once(' ')).filter(|(_, version)| !version.is_empty());
-    installed.map(|(name, version)| (format!("package {name}"), version.to_owned())).collect()
+    let listing = listing
+        .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
+        .unwrap_or_default();
+    let installed = listing
+        .lines()
+        .filter_map(|line| line.split_once(' '))
+        .filter(|(_, version)| !version.is_empty());
+    installed
+        .map(|(name, version)| (format!("package {name}"), version.to_owned()))
+        .collect()
 }
 
 /// Settings that explain odd failures.
-pub fn environment_warnings() -> Vec<&'static str> {
+pub fn odd_settings() -> Vec<Incident> {
+    const USUAL_OPEN_FILES: u64 = 1024;
+    let mut incidents = Vec::new();
+    if read_text("/sys/fs/selinux/enforce").as_deref() == Some("1") {
+        incidents.push(Incident::SelinuxEnforcing);
+    }
     let open_files = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
-    let warnings = [
-        (
-            read_text("/sys/fs/selinux/enforce").as_deref() == Some("1"),
-            "SELinux is enforcing, which can explain odd permission errors.",
-        ),
-        (open_files.is_some_and(|limit| limit < 1024), "The limit on open files is below 1024."),
-    ];
-    warnings.into_iter().filter(|warning| warning.0).map(|warning| warning.1).collect()
+    if open_files.is_some_and(|limit| limit < USUAL_OPEN_FILES) {
+        incidents.push(Incident::FewOpenFiles);
+    }
+    incidents
 }

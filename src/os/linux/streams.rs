@@ -13,10 +13,20 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt};
 pub fn duplicate(stream: Standard) -> Option<File> {
     let (number, copy) = match stream {
         Standard::Input => (libc::STDIN_FILENO, io::stdin().as_fd().try_clone_to_owned()),
-        Standard::Output => (libc::STDOUT_FILENO, io::stdout().as_fd().try_clone_to_owned()),
-        Standard::Error => (libc::STDERR_FILENO, io::stderr().as_fd().try_clone_to_owned()),
+        Standard::Output => (
+            libc::STDOUT_FILENO,
+            io::stdout().as_fd().try_clone_to_owned(),
+        ),
+        Standard::Error => (
+            libc::STDERR_FILENO,
+            io::stderr().as_fd().try_clone_to_owned(),
+        ),
     };
-    if super::was_closed_at_start(number) { None } else { copy.ok().map(File::from) }
+    if super::was_closed_at_start(number) {
+        None
+    } else {
+        copy.ok().map(File::from)
+    }
 }
 
 /// A regular file once more, for reading and with a position of its own.
@@ -26,14 +36,21 @@ pub fn reopen(file: &File) -> io::Result<File> {
 
 /// Whether standard output and standard error lead to the same place.
 pub fn streams_are_joined() -> Answer {
-    let identity = |stream| duplicate(stream)?.metadata().ok().map(|file| (file.dev(), file.ino()));
+    let identity = |stream| {
+        duplicate(stream)?
+            .metadata()
+            .ok()
+            .map(|file| (file.dev(), file.ino()))
+    };
     (identity(Standard::Output) == identity(Standard::Error)).into()
 }
 
 /// Whether a stream that is no file takes what is written: a terminal, /dev/null, or a pipe or
 /// socket whose reader is still there.
 pub fn takes_writes(stream: &File) -> bool {
-    let Ok(metadata) = stream.metadata() else { return false };
+    let Ok(metadata) = stream.metadata() else {
+        return false;
+    };
     let is_null = std::fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == metadata.rdev());
     let kind = metadata.file_type();
     let mut asked = [PollFd::new(stream, PollFlags::OUT)];
@@ -46,13 +63,22 @@ pub fn takes_writes(stream: &File) -> bool {
 impl Spool {
     pub fn new() -> io::Result<Self> {
         // A limit on the size of files would kill a writer that a pipe lets be.
-        if getrlimit(Resource::Fsize).current.is_some_and(|limit| limit < crate::model::MB) {
+        if getrlimit(Resource::Fsize)
+            .current
+            .is_some_and(|limit| limit < crate::model::MB)
+        {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        let writer = File::from(rustix::fs::memfd_create("messages", rustix::fs::MemfdFlags::CLOEXEC)?);
+        let writer = File::from(rustix::fs::memfd_create(
+            "messages",
+            rustix::fs::MemfdFlags::CLOEXEC,
+        )?);
         // The lock lasts until the last copy of this end is closed, in whichever process.
         writer.lock()?;
-        Ok(Self { reader: reopen(&writer)?, writer })
+        Ok(Self {
+            reader: reopen(&writer)?,
+            writer,
+        })
     }
 
     pub fn is_being_written(reader: &File) -> bool {

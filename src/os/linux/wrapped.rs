@@ -1,6 +1,7 @@
 //! Runs the user's own command as if we were not there.
 
-use super::{number, process_ids, read_text};
+use super::{process, process_ids, read_text};
+use procfs::Current;
 use rustix::process::{Pid, Resource, Rlimit, WaitId, WaitIdOptions};
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -48,12 +49,15 @@ fn relayed_signals() -> libc::sigset_t {
 
 /// Takes one of the held signals, if one comes in time.
 fn next_signal(patience: Duration) -> Option<libc::siginfo_t> {
-    let timeout =
-        libc::timespec { tv_sec: patience.as_secs().cast_signed(), tv_nsec: patience.subsec_nanos().into() };
+    let timeout = libc::timespec {
+        tv_sec: patience.as_secs().cast_signed(),
+        tv_nsec: patience.subsec_nanos().into(),
+    };
     // SAFETY: all zeros is a valid `siginfo_t`, and the pointers are to live values.
     unsafe {
         let mut signal = std::mem::zeroed();
-        (libc::sigtimedwait(&relayed_signals(), &raw mut signal, &raw const timeout) > 0).then_some(signal)
+        (libc::sigtimedwait(&relayed_signals(), &raw mut signal, &raw const timeout) > 0)
+            .then_some(signal)
     }
 }
 
@@ -80,7 +84,10 @@ impl Inheritance {
             let mut mask = std::mem::zeroed();
             libc::pthread_sigmask(libc::SIG_BLOCK, &relayed_signals(), &raw mut mask);
             // While SIGCHLD is ignored, a child's exit code is thrown away.
-            Self { mask, ignored_children: libc::signal(libc::SIGCHLD, libc::SIG_DFL) == libc::SIG_IGN }
+            Self {
+                mask,
+                ignored_children: libc::signal(libc::SIGCHLD, libc::SIG_DFL) == libc::SIG_IGN,
+            }
         }
     }
 
@@ -97,7 +104,11 @@ impl Inheritance {
                 for stream in (0..3).filter(|&stream| was_closed_at_start(stream)) {
                     libc::close(stream);
                 }
-                libc::pthread_sigmask(libc::SIG_SETMASK, &raw const self.mask, std::ptr::null_mut());
+                libc::pthread_sigmask(
+                    libc::SIG_SETMASK,
+                    &raw const self.mask,
+                    std::ptr::null_mut(),
+                );
             }
             Ok(())
         };
@@ -127,13 +138,17 @@ impl Wrapped {
     pub fn ends_within(&mut self, patience: Duration) -> bool {
         let deadline = Instant::now() + patience;
         let ended = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        while matches!(rustix::process::waitid(WaitId::Pid(Pid::from_child(&self.0)), ended), Ok(None)) {
-            let Some(signal) = next_signal(deadline.saturating_duration_since(Instant::now())) else {
+        while matches!(
+            rustix::process::waitid(WaitId::Pid(Pid::from_child(&self.0)), ended),
+            Ok(None)
+        ) {
+            let Some(signal) = next_signal(deadline.saturating_duration_since(Instant::now()))
+            else {
                 return false;
             };
             // The terminal has sent these to the command as well.
-            let is_typed =
-                signal.si_code == libc::SI_KERNEL && [libc::SIGINT, libc::SIGQUIT].contains(&signal.si_signo);
+            let is_typed = signal.si_code == libc::SI_KERNEL
+                && [libc::SIGINT, libc::SIGQUIT].contains(&signal.si_signo);
             if signal.si_signo != libc::SIGCHLD && !is_typed {
                 // SAFETY: the id is still our child's, since it has not been reaped.
                 unsafe { libc::kill(self.id().cast_signed(), signal.si_signo) };
@@ -151,7 +166,14 @@ impl Wrapped {
 pub fn exit_as(status: ExitStatus) -> ! {
     if let Some(signal) = status.signal() {
         // A core dump of ours would overwrite the command's.
-        rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) }).ok();
+        rustix::process::setrlimit(
+            Resource::Core,
+            Rlimit {
+                current: Some(0),
+                maximum: Some(0),
+            },
+        )
+        .ok();
         rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable).ok();
         // SAFETY: the set is emptied before it is used; the default action needs no handler.
         unsafe {
@@ -193,27 +215,33 @@ pub fn has_tasks_to_spare() -> bool {
 fn account_has_room(limit: u64) -> bool {
     let fits = |tasks: u64| tasks + TASKS_TO_SPARE <= limit;
     // The machine's total is far cheaper to learn than the account's, and usually settles it.
-    let of_machine = read_text("/proc/loadavg").and_then(|load| load.split(['/', ' ']).nth(4)?.parse().ok());
-    if of_machine.is_some_and(fits) {
+    if procfs::LoadAverage::current().is_ok_and(|machine| fits(machine.max.into())) {
         return true;
     }
-    let account = u64::from(rustix::process::getuid().as_raw());
-    let own_tasks = |id| {
-        let status = read_text(format!("/proc/{id}/status"))?.replace('\t', " ");
-        number(&status, "Threads").filter(|_| number(&status, "Uid") == Some(account))
-    };
-    fits(process_ids().filter_map(own_tasks).sum())
+    let account = rustix::process::getuid().as_raw();
+    let statuses = process_ids().filter_map(|id| process(id)?.status().ok());
+    fits(
+        statuses
+            .filter(|status| status.ruid == account)
+            .map(|status| status.threads)
+            .sum(),
+    )
 }
 
 /// systemd's `TasksMax` and a container's limit, on our own group or any above it.
 fn control_groups_have_room() -> bool {
     let has_room = |group: &Path| {
         let count = |name| read_text(group.join(name))?.parse::<u64>().ok();
-        count("pids.max").is_none_or(|limit| count("pids.current").unwrap_or(0) + TASKS_TO_SPARE <= limit)
+        count("pids.max")
+            .is_none_or(|limit| count("pids.current").unwrap_or(0) + TASKS_TO_SPARE <= limit)
     };
     let groups = procfs::process::Process::myself().and_then(|process| process.cgroups());
     groups.into_iter().flatten().all(|group| {
-        let folder = format!("/sys/fs/cgroup/{}{}", group.controllers.join(","), group.pathname);
+        let folder = format!(
+            "/sys/fs/cgroup/{}{}",
+            group.controllers.join(","),
+            group.pathname
+        );
         Path::new(&folder).ancestors().all(has_room)
     })
 }

@@ -14,7 +14,8 @@ use windows_sys::Win32::Security::Authorization::{
 };
 use windows_sys::Win32::Security::SECURITY_ATTRIBUTES;
 use windows_sys::Win32::Storage::FileSystem::{
-    CREATE_NEW, CreateFileW, FILE_ATTRIBUTE_NORMAL, FILE_FLAG_DELETE_ON_CLOSE, FILE_FLAG_NO_BUFFERING,
+    CREATE_NEW, CreateFileW, FILE_ATTRIBUTE_NORMAL, FILE_FLAG_DELETE_ON_CLOSE,
+    FILE_FLAG_NO_BUFFERING,
 };
 
 /// An open handle would make gbak's own exclusive open fail.
@@ -39,7 +40,11 @@ impl DirectFile {
     }
 
     pub fn open_scratch(path: &Path) -> io::Result<Self> {
-        let file = File::options().read(true).write(true).custom_flags(FILE_FLAG_NO_BUFFERING).open(path)?;
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .custom_flags(FILE_FLAG_NO_BUFFERING)
+            .open(path)?;
         Ok(Self { file, direct: true })
     }
 
@@ -47,7 +52,11 @@ impl DirectFile {
     pub fn scratch_in(folder: &Path) -> io::Result<Self> {
         let path = folder.join(format!("gbakmeter-{:016x}.tmp", fastrand::u64(..)));
         let mut options = File::options();
-        options.read(true).write(true).create_new(true).share_mode(0);
+        options
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .share_mode(0);
         options
             .custom_flags(FILE_FLAG_NO_BUFFERING | FILE_FLAG_DELETE_ON_CLOSE)
             .open(path)
@@ -64,7 +73,11 @@ impl DirectFile {
 }
 
 fn whole(done: usize, wanted: usize) -> io::Result<()> {
-    if done == wanted { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    if done == wanted {
+        Ok(())
+    } else {
+        Err(io::ErrorKind::UnexpectedEof.into())
+    }
 }
 
 /// Every file has a name, and gbak shares it with nobody.
@@ -75,8 +88,10 @@ pub fn nameless_file_in(_folder: &Path) -> Option<(File, PathBuf)> {
 /// A new file that only its owner, the system and administrators can read.
 pub fn create_private(path: &Path) -> io::Result<File> {
     let (rights, path) = (wide("D:P(A;;FA;;;OW)(A;;FA;;;SY)(A;;FA;;;BA)"), wide(path));
-    let mut attributes =
-        SECURITY_ATTRIBUTES { nLength: size_of::<SECURITY_ATTRIBUTES>() as u32, ..Default::default() };
+    let mut attributes = SECURITY_ATTRIBUTES {
+        nLength: size_of::<SECURITY_ATTRIBUTES>() as u32,
+        ..Default::default()
+    };
     // SAFETY: the strings end in zero; the descriptor is freed after its one use; the new handle is ours.
     unsafe {
         let descriptor = &raw mut attributes.lpSecurityDescriptor;
@@ -98,7 +113,9 @@ pub fn create_private(path: &Path) -> io::Result<File> {
             FILE_ATTRIBUTE_NORMAL,
             null_mut(),
         );
-        let file = super::owned(handle).map(File::from).ok_or_else(io::Error::last_os_error);
+        let file = super::owned(handle)
+            .map(File::from)
+            .ok_or_else(io::Error::last_os_error);
         LocalFree(attributes.lpSecurityDescriptor);
         file
     }
@@ -134,7 +151,10 @@ pub fn into_file(pipe: impl Into<OwnedHandle>) -> File {
 }
 
 pub fn drop_from_cache(_path: &Path) -> io::Result<()> {
-    Err(io::Error::new(io::ErrorKind::Unsupported, "--cold works on Linux only"))
+    Err(io::Error::new(
+        io::ErrorKind::Unsupported,
+        "--cold works on Linux only",
+    ))
 }
 
 /// What stays the same when a file is renamed.

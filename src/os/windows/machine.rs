@@ -1,7 +1,7 @@
 //! The machine as a whole.
 
 use super::{narrow, ticks, wide};
-use crate::model::{Bytes, GB};
+use crate::model::{Bytes, GB, Incident};
 use crate::os::ProcessorTimes;
 use std::ptr::null_mut;
 use std::time::Duration;
@@ -22,7 +22,11 @@ pub fn processor_times() -> Option<ProcessorTimes> {
     // SAFETY: the pointers are to live structures.
     let known = unsafe { GetSystemTimes(&raw mut idle, &raw mut kernel, &raw mut user) } != 0;
     // Kernel time includes idle time.
-    known.then(|| ProcessorTimes { total: ticks(kernel) + ticks(user), idle: ticks(idle), stolen: None })
+    known.then(|| ProcessorTimes {
+        total: ticks(kernel) + ticks(user),
+        idle: ticks(idle),
+        stolen: None,
+    })
 }
 
 pub fn throttled_time(_process: u32) -> Option<Duration> {
@@ -53,7 +57,10 @@ fn registry_text(key: &str, name: &str) -> Option<String> {
 
 pub fn machine_facts() -> Vec<(String, String)> {
     const VERSION: &str = r"SOFTWARE\Microsoft\Windows NT\CurrentVersion";
-    let mut memory = MEMORYSTATUSEX { dwLength: size_of::<MEMORYSTATUSEX>() as u32, ..Default::default() };
+    let mut memory = MEMORYSTATUSEX {
+        dwLength: size_of::<MEMORYSTATUSEX>() as u32,
+        ..Default::default()
+    };
     // SAFETY: `memory` carries its own size.
     let has_memory = unsafe { GlobalMemoryStatusEx(&raw mut memory) } != 0;
     let facts = [
@@ -61,10 +68,19 @@ pub fn machine_facts() -> Vec<(String, String)> {
         ("kernel", registry_text(VERSION, "CurrentBuildNumber")),
         (
             "processor",
-            registry_text(r"HARDWARE\DESCRIPTION\System\CentralProcessor\0", "ProcessorNameString"),
+            registry_text(
+                r"HARDWARE\DESCRIPTION\System\CentralProcessor\0",
+                "ProcessorNameString",
+            ),
         ),
-        ("memory", has_memory.then(|| Bytes(memory.ullTotalPhys.next_multiple_of(GB / 4)).to_string())),
-        ("hypervisor or maker", registry_text(r"HARDWARE\DESCRIPTION\System\BIOS", "SystemProductName")),
+        (
+            "memory",
+            has_memory.then(|| Bytes(memory.ullTotalPhys.next_multiple_of(GB / 4)).to_string()),
+        ),
+        (
+            "hypervisor or maker",
+            registry_text(r"HARDWARE\DESCRIPTION\System\BIOS", "SystemProductName"),
+        ),
         (
             "first disk model",
             registry_text(
@@ -73,9 +89,12 @@ pub fn machine_facts() -> Vec<(String, String)> {
             ),
         ),
     ];
-    facts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+    facts
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+        .collect()
 }
 
-pub fn environment_warnings() -> Vec<&'static str> {
+pub fn odd_settings() -> Vec<Incident> {
     Vec::new()
 }

@@ -7,20 +7,29 @@ use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use windows_sys::Win32::Foundation::FILETIME;
-use windows_sys::Win32::NetworkManagement::IpHelper::{GetExtendedTcpTable, TCP_TABLE_OWNER_PID_ALL};
+use windows_sys::Win32::NetworkManagement::IpHelper::{
+    GetExtendedTcpTable, TCP_TABLE_OWNER_PID_ALL,
+};
 use windows_sys::Win32::System::Diagnostics::ToolHelp::{
     CreateToolhelp32Snapshot, PROCESSENTRY32W, Process32FirstW, Process32NextW, TH32CS_SNAPPROCESS,
 };
 use windows_sys::Win32::System::Threading::{
-    GetProcessIoCounters, GetProcessTimes, IO_COUNTERS, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+    GetProcessIoCounters, GetProcessTimes, IO_COUNTERS, OpenProcess,
+    PROCESS_QUERY_LIMITED_INFORMATION,
 };
 
 pub fn processes_named(names: &[&str]) -> Vec<Process> {
-    processes().into_iter().filter(|process| names.contains(&process.name.as_str())).collect()
+    processes()
+        .into_iter()
+        .filter(|process| names.contains(&process.name.as_str()))
+        .collect()
 }
 
 pub fn name_of_process(id: u32) -> Option<String> {
-    processes().into_iter().find(|process| process.id == id).map(|process| process.name)
+    processes()
+        .into_iter()
+        .find(|process| process.id == id)
+        .map(|process| process.name)
 }
 
 /// Any account may list them all, so only a list that failed is incomplete.
@@ -33,7 +42,10 @@ fn processes() -> Vec<Process> {
     let Some(snapshot) = (unsafe { owned(CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0)) }) else {
         return Vec::new();
     };
-    let mut entry = PROCESSENTRY32W { dwSize: size_of::<PROCESSENTRY32W>() as u32, ..Default::default() };
+    let mut entry = PROCESSENTRY32W {
+        dwSize: size_of::<PROCESSENTRY32W>() as u32,
+        ..Default::default()
+    };
     let mut found = Vec::new();
     // SAFETY: the snapshot is open, and `entry` carries its own size.
     let mut more = unsafe { Process32FirstW(snapshot.as_raw_handle(), &raw mut entry) };
@@ -41,7 +53,10 @@ fn processes() -> Vec<Process> {
         found.push(Process {
             id: entry.th32ProcessID,
             parent: entry.th32ParentProcessID,
-            name: narrow(&entry.szExeFile).to_lowercase().trim_end_matches(".exe").to_owned(),
+            name: narrow(&entry.szExeFile)
+                .to_lowercase()
+                .trim_end_matches(".exe")
+                .to_owned(),
             arguments: Vec::new(),
             started: None,
         });
@@ -58,11 +73,19 @@ pub(super) fn open_process(process: u32, access: u32) -> Option<OwnedHandle> {
 
 /// The whole process, as one thread.
 pub fn threads(process: u32) -> Vec<Thread> {
-    let Some(handle) = open_process(process, PROCESS_QUERY_LIMITED_INFORMATION) else { return Vec::new() };
+    let Some(handle) = open_process(process, PROCESS_QUERY_LIMITED_INFORMATION) else {
+        return Vec::new();
+    };
     let [mut born, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
     // SAFETY: the handle is open, and the pointers are to live structures.
     let known = unsafe {
-        GetProcessTimes(handle.as_raw_handle(), &raw mut born, &raw mut ended, &raw mut kernel, &raw mut user)
+        GetProcessTimes(
+            handle.as_raw_handle(),
+            &raw mut born,
+            &raw mut ended,
+            &raw mut kernel,
+            &raw mut user,
+        )
     };
     let time = |ticks: u64| Duration::from_micros(ticks / 10);
     let whole = Thread {
@@ -71,7 +94,10 @@ pub fn threads(process: u32) -> Vec<Thread> {
         cpu: time(ticks(kernel) + ticks(user)),
         born: time(ticks(born)),
     };
-    (known != 0 && ticks(ended) == 0).then_some(whole).into_iter().collect()
+    (known != 0 && ticks(ended) == 0)
+        .then_some(whole)
+        .into_iter()
+        .collect()
 }
 
 /// A process's I/O counters include reads from the cache.
@@ -147,7 +173,11 @@ pub fn sockets() -> Vec<Socket> {
 }
 
 pub fn sockets_of(process: u32) -> Vec<Socket> {
-    tcp_table().into_iter().filter(|(owner, _)| *owner == process).map(|(_, socket)| socket).collect()
+    tcp_table()
+        .into_iter()
+        .filter(|(owner, _)| *owner == process)
+        .map(|(_, socket)| socket)
+        .collect()
 }
 
 /// Thread times advance in steps of 16 ms, too coarse to pace by.

@@ -9,8 +9,8 @@ use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsHandle, AsRawHandle};
 use windows_sys::Win32::Foundation::GENERIC_READ;
 use windows_sys::Win32::Storage::FileSystem::{
-    FILE_FLAG_DELETE_ON_CLOSE, FILE_SHARE_DELETE, FILE_SHARE_READ, FILE_SHARE_WRITE, FILE_TYPE_CHAR,
-    FILE_TYPE_PIPE, GetFileType, ReOpenFile,
+    FILE_FLAG_DELETE_ON_CLOSE, FILE_SHARE_DELETE, FILE_SHARE_READ, FILE_SHARE_WRITE,
+    FILE_TYPE_CHAR, FILE_TYPE_PIPE, GetFileType, ReOpenFile,
 };
 
 /// The same open file, past the standard library's buffers. None if we were started without it.
@@ -20,13 +20,17 @@ pub fn duplicate(stream: Standard) -> Option<File> {
         Standard::Output => io::stdout().as_handle().try_clone_to_owned(),
         Standard::Error => io::stderr().as_handle().try_clone_to_owned(),
     };
-    copy.ok().filter(|handle| !handle.as_raw_handle().is_null()).map(File::from)
+    copy.ok()
+        .filter(|handle| !handle.as_raw_handle().is_null())
+        .map(File::from)
 }
 
 fn reopen_sharing(file: &File, sharing: u32) -> io::Result<File> {
     // SAFETY: the old handle is open, and the new one is ours to close.
     let reopened = unsafe { owned(ReOpenFile(file.as_raw_handle(), GENERIC_READ, sharing, 0)) };
-    reopened.map(File::from).ok_or_else(io::Error::last_os_error)
+    reopened
+        .map(File::from)
+        .ok_or_else(io::Error::last_os_error)
 }
 
 /// A regular file once more, for reading and with a position of its own.
@@ -57,7 +61,10 @@ impl Spool {
     pub fn new() -> io::Result<Self> {
         let path = std::env::temp_dir().join(format!("gbakmeter-{:016x}.tmp", fastrand::u64(..)));
         let writer = File::options().write(true).create_new(true).open(&path)?;
-        let reader = File::options().read(true).custom_flags(FILE_FLAG_DELETE_ON_CLOSE).open(&path)?;
+        let reader = File::options()
+            .read(true)
+            .custom_flags(FILE_FLAG_DELETE_ON_CLOSE)
+            .open(&path)?;
         Ok(Self { writer, reader })
     }
 

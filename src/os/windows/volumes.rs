@@ -14,7 +14,8 @@ use windows_sys::Win32::Storage::FileSystem::{
 };
 use windows_sys::Win32::System::IO::DeviceIoControl;
 use windows_sys::Win32::System::Ioctl::{
-    DISK_PERFORMANCE, IOCTL_DISK_PERFORMANCE, IOCTL_STORAGE_GET_DEVICE_NUMBER, STORAGE_DEVICE_NUMBER,
+    DISK_PERFORMANCE, IOCTL_DISK_PERFORMANCE, IOCTL_STORAGE_GET_DEVICE_NUMBER,
+    STORAGE_DEVICE_NUMBER,
 };
 
 const DRIVE_REMOTE: u32 = 4;
@@ -41,9 +42,13 @@ pub fn volume_of(path: &Path) -> Option<Volume> {
     let mount = narrow(&root);
     let drive = mount.trim_start_matches(r"\\?\").trim_end_matches('\\');
     let device = (drive.len() == 2 && kind != DRIVE_REMOTE).then(|| drive.to_uppercase());
-    let number =
-        |drive: &String| query::<STORAGE_DEVICE_NUMBER>(&open_drive(drive)?, IOCTL_STORAGE_GET_DEVICE_NUMBER);
-    let disk = device.as_ref().and_then(number).map(|number| format!("disk {}", number.DeviceNumber));
+    let number = |drive: &String| {
+        query::<STORAGE_DEVICE_NUMBER>(&open_drive(drive)?, IOCTL_STORAGE_GET_DEVICE_NUMBER)
+    };
+    let disk = device
+        .as_ref()
+        .and_then(number)
+        .map(|number| format!("disk {}", number.DeviceNumber));
     Some(Volume {
         filesystem: match kind {
             DRIVE_REMOTE => "network share".to_owned(),
@@ -63,8 +68,12 @@ pub fn space_of(folder: &Path) -> Option<Space> {
     let (mut free, mut total) = (0, 0);
     // SAFETY: the string ends in zero, and the other pointers are to live integers or null.
     let known =
-        unsafe { GetDiskFreeSpaceExW(folder.as_ptr(), &raw mut free, &raw mut total, null_mut()) } != 0;
-    known.then_some(Space { free: Bytes(free), total: Bytes(total) })
+        unsafe { GetDiskFreeSpaceExW(folder.as_ptr(), &raw mut free, &raw mut total, null_mut()) }
+            != 0;
+    known.then_some(Space {
+        free: Bytes(free),
+        total: Bytes(total),
+    })
 }
 
 /// Windows has no choice of I/O scheduler.
@@ -74,7 +83,10 @@ pub fn disk_facts(_disk: &str) -> Vec<(&'static str, String)> {
 
 /// With no access asked for, any user may open a volume and query it.
 fn open_drive(drive: &str) -> Option<File> {
-    File::options().access_mode(0).open(format!(r"\\.\{drive}")).ok()
+    File::options()
+        .access_mode(0)
+        .open(format!(r"\\.\{drive}"))
+        .ok()
 }
 
 fn query<T: Default>(drive: &File, code: u32) -> Option<T> {
@@ -82,7 +94,16 @@ fn query<T: Default>(drive: &File, code: u32) -> Option<T> {
     let (output, size) = ((&raw mut answer).cast(), size_of::<T>() as u32);
     // SAFETY: `answer` is a plain C structure of the size given, and the call is synchronous.
     let done = unsafe {
-        DeviceIoControl(drive.as_raw_handle(), code, null(), 0, output, size, &raw mut length, null_mut())
+        DeviceIoControl(
+            drive.as_raw_handle(),
+            code,
+            null(),
+            0,
+            output,
+            size,
+            &raw mut length,
+            null_mut(),
+        )
     };
     (done != 0 && length == size).then_some(answer)
 }
@@ -105,7 +126,9 @@ impl Device {
             read: Bytes(counters.BytesRead.try_into().ok()?),
             written: Bytes(counters.BytesWritten.try_into().ok()?),
             writes: counters.WriteCount.into(),
-            busy: Duration::from_micros(u64::try_from(counters.QueryTime - counters.IdleTime).ok()? / 10),
+            busy: Duration::from_micros(
+                u64::try_from(counters.QueryTime - counters.IdleTime).ok()? / 10,
+            ),
         })
     }
 

@@ -44,7 +44,9 @@ impl Wrapped {
 
     pub fn ends_within(&mut self, patience: Duration) -> bool {
         // SAFETY: the handle is open.
-        unsafe { WaitForSingleObject(self.0.as_raw_handle(), patience.as_millis() as u32) != WAIT_TIMEOUT }
+        unsafe {
+            WaitForSingleObject(self.0.as_raw_handle(), patience.as_millis() as u32) != WAIT_TIMEOUT
+        }
     }
 
     pub fn status(mut self) -> io::Result<ExitStatus> {

@@ -1,124 +1,306 @@
 //! Many backups: a ranking of the databases, then each one's nights.
 
-use super::{Block, Extent, Figure, Section, cell, facts, listed, section, table};
-use crate::model::{Backup, History, Report, Speed};
-use crate::verdict::{describe_change, describe_growth, figure, headline};
+use super::{Author, Block, Extent, Figure, Section, listed, with_content};
+use crate::model::{Backup, Percent, Quantity, Speed};
+use crate::verdict::{History, Rated, change_finding, median};
+use crate::words::{Column, Label, Phrase, Title, bare_speed};
 
-/// A brief report details only the worst few databases.
+/// Short of the whole report, only the worst few databases are detailed.
 const MOST_DETAILED: usize = 5;
 const LATEST_ROWS: usize = 10;
 const MOST_LISTED: usize = 5;
+const FEWEST_FOR_A_CHART: usize = 3;
+/// Less growth than this is within the noise of a week's backups.
+const NOTABLE_GROWTH: Percent = Percent(8.0);
 
-fn bare(speed: Speed) -> String {
-    figure(speed).replace(" MB/s", "")
+/// Backups in a row that share one place in a chart.
+pub struct Bucket<'a> {
+    /// The first one's position in its history.
+    pub first: usize,
+    pub backups: Vec<&'a Rated<'a>>,
 }
 
-pub fn speed_cell(backup: &Backup) -> String {
-    cell(backup.mb_per_s.map(bare).or(backup.at_least_mb_per_s.map(|speed| format!(">={}", bare(speed)))))
+impl Bucket<'_> {
+    pub fn speeds(&self) -> impl Iterator<Item = Speed> {
+        self.backups.iter().filter_map(|backup| backup.speed())
+    }
+
+    pub fn median(&self) -> Option<Speed> {
+        median(self.speeds())
+    }
+
+    pub fn failed(&self) -> usize {
+        self.backups
+            .iter()
+            .filter(|backup| !backup.finished())
+            .count()
+    }
 }
 
-pub fn result_cell(backup: &Backup) -> String {
-    if backup.status.finished() { cell(backup.band) } else { backup.status.name().to_uppercase() }
-}
+impl<'a> Author<'a> {
+    /// A history in `most` buckets or fewer.
+    pub fn buckets(self, history: &History, most: usize) -> Vec<Bucket<'a>> {
+        let size = history.rows.len().div_ceil(most);
+        let bucket = |(index, rows): (usize, &[usize])| Bucket {
+            first: index * size,
+            backups: rows.iter().map(|&row| &self.judged.backups[row]).collect(),
+        };
+        history.rows.chunks(size).enumerate().map(bucket).collect()
+    }
 
-pub fn sections(report: &Report, extent: Extent) -> Vec<Section<'_>> {
-    let rank = |(history, latest): (&History, &Backup)| {
-        let change = history.changes.last().map(|change| change.percent);
-        let counts =
-            [history.backups, history.failed, history.missing_nights.len()].map(|count| count.to_string());
-        [
-            history.label.clone(),
-            speed_cell(latest),
-            result_cell(latest),
-            cell(history.median_mb_per_s.map(bare)),
-            cell(change),
-        ]
-        .into_iter()
-        .chain(counts)
-        .collect()
-    };
-    let headings = ["database", ">MB/s", "latest", ">median", ">change", ">runs", ">failed", ">missing"];
-    let ranking = table(&headings, report.latest_backups().map(rank)).filter(|_| report.databases.len() > 1);
-    let detailed = if extent == Extent::Full { usize::MAX } else { MOST_DETAILED };
-    let rest = report.databases.len().saturating_sub(detailed);
-    let hint = (rest > 0).then(|| {
-        Block::Text(format!("The worst {detailed} follow; --database NAME shows any of the other {rest}."))
-    });
-    let each = report.databases.iter().take(detailed).map(|history| nights(report, history));
-    [section("Databases, worst first", [ranking, hint])].into_iter().chain(each).collect()
-}
+    pub(super) fn speed_cell(self, backup: &Backup) -> String {
+        match (backup.speed(), backup.outcome.least_speed()) {
+            (Some(speed), _) => bare_speed(speed),
+            (None, Some(least)) => format!(">={}", bare_speed(least)),
+            (None, None) => self.value(&None::<Speed>),
+        }
+    }
 
-fn last_few(items: Vec<String>) -> Option<String> {
-    let earlier = items.len().saturating_sub(MOST_LISTED);
-    let shown = listed(items.into_iter().skip(earlier).map(Some))?;
-    Some(if earlier > 0 { format!("{shown}, and {earlier} earlier") } else { shown })
-}
+    pub(super) fn result_cell(self, backup: &Rated<'_>) -> String {
+        if backup.finished() {
+            self.value(&backup.band().map(|band| Phrase::Band { band }))
+        } else {
+            self.say(&Phrase::Status {
+                status: backup.status(),
+            })
+        }
+    }
 
-fn nights<'a>(report: &'a Report, history: &'a History) -> Section<'a> {
-    let all = || history.rows.iter().map(|&row| &report.backups[row]);
-    let latest = &report.backups[history.latest];
-    let at = |speed: Speed| {
-        all()
-            .find(|backup| backup.mb_per_s == Some(speed))
-            .map(|backup| format!("{} ({})", figure(speed), backup.source))
-    };
-    let is_series = history.rows.len() > 1;
-    let failure = |backup: &Backup| {
-        backup
-            .started
-            .map_or(backup.source.clone(), |started| format!("{} ({})", started.date(), backup.source))
-    };
-    let median = history.median_mb_per_s.zip(history.median_bytes.zip(history.median_seconds));
-    let rows = [
-        ("latest", Some(format!("{}, {}", headline(latest), latest.source))),
-        ("error", latest.error.clone()),
-        (
-            "median",
-            median
-                .filter(|_| is_series)
-                .map(|(speed, (bytes, time))| format!("{}, typically {bytes} in {time}", figure(speed))),
-        ),
-        ("slowest", history.min_mb_per_s.filter(|_| is_series).and_then(at)),
-        ("fastest", history.max_mb_per_s.filter(|_| is_series).and_then(at)),
-        (
-            "bands",
-            listed(history.bands.iter().map(|(band, count)| Some(format!("{count} {band}"))))
-                .filter(|_| is_series),
-        ),
-        (
-            "failed",
-            last_few(all().filter(|backup| !backup.status.finished()).map(failure).collect())
-                .filter(|_| is_series),
-        ),
-        ("missing", last_few(history.missing_nights.iter().map(ToString::to_string).collect())),
-        ("growth", history.growth.map(describe_growth)),
-    ];
-    let changes = history
-        .changes
-        .iter()
-        .rev()
-        .take(LATEST_ROWS)
-        .rev()
-        .map(|change| format!("{} ({})", describe_change(change), change.source));
-    let row = |backup: &Backup| {
-        let started = cell(backup.started.map(|started| started.short()));
-        vec![
-            started,
-            cell(backup.bytes),
-            cell(backup.seconds),
-            speed_cell(backup),
-            result_cell(backup),
-            backup.source.clone(),
-        ]
-    };
-    let earlier = history.rows.len().saturating_sub(LATEST_ROWS);
-    let is_alone = report.databases.len() == 1 || (earlier == 0 && is_series);
-    let recent =
-        table(&["started", ">size", ">time", ">MB/s", "result", "source"], all().skip(earlier).map(row))
-            .filter(|_| is_alone);
-    let more = (earlier > 0 && is_alone)
-        .then(|| Block::Text(format!("{earlier} earlier backups are in the CSV and JSON reports.")));
-    let chart = (all().filter(|backup| backup.mb_per_s.is_some()).count() > 2)
-        .then_some(Block::Figure(Figure::Nights(history)));
-    section(&history.label, [chart, facts(rows), Some(Block::List(changes.collect())), recent, more])
+    pub(super) fn history_sections(self, extent: Extent) -> Vec<Section<'a>> {
+        let databases = &self.judged.databases;
+        let count = if extent == Extent::Whole {
+            databases.len()
+        } else {
+            MOST_DETAILED
+        };
+        let mut overview = Vec::new();
+        if databases.len() > 1 {
+            overview.push(self.ranking());
+        }
+        if databases.len() > count {
+            overview.push(self.text(&Phrase::OnlyTheWorst {
+                count,
+                rest: databases.len() - count,
+            }));
+        }
+        let mut sections = vec![self.section(&Title::Databases, overview)];
+        sections.extend(
+            databases
+                .iter()
+                .take(count)
+                .map(|history| self.nights(history)),
+        );
+        sections
+    }
+
+    pub(super) fn ranking(self) -> Block<'a> {
+        let unless_zero = |count: usize| self.value(&(count > 0).then_some(count));
+        let row = |(history, latest): (&History, &Rated<'_>)| {
+            vec![
+                history.label.clone(),
+                self.speed_cell(latest),
+                self.result_cell(latest),
+                self.value(&history.median_mb_per_s.map(bare_speed)),
+                self.value(&history.changes.last().map(|change| change.percent)),
+                self.value(&history.backups),
+                unless_zero(history.failed),
+                unless_zero(history.missing_nights.len()),
+            ]
+        };
+        let columns = [
+            Column::Database,
+            Column::Speed,
+            Column::Latest,
+            Column::Median,
+            Column::Change,
+            Column::Runs,
+            Column::Failed,
+            Column::Missing,
+        ];
+        self.table(&columns, self.judged.latest_backups().map(row))
+    }
+
+    fn nights(self, history: &'a History) -> Section<'a> {
+        let latest = &self.judged.backups[history.latest];
+        let mut facts = vec![
+            (
+                Label::Latest,
+                Some(format!("{}, {}", self.say(&latest.rating()), latest.origin)),
+            ),
+            (Label::Error, self.error_of(latest)),
+        ];
+        if history.rows.len() > 1 {
+            facts.extend([
+                (Label::Median, self.median(history)),
+                (
+                    Label::Slowest,
+                    self.backup_at(history, history.min_mb_per_s),
+                ),
+                (
+                    Label::Fastest,
+                    self.backup_at(history, history.max_mb_per_s),
+                ),
+                (Label::Bands, self.bands(history)),
+                (Label::Failed, self.failures(history, true)),
+                (Label::Missing, self.missing(history)),
+                (Label::Growth, self.growth(history)),
+            ]);
+        }
+        let recent_changes = &history.changes[history.changes.len().saturating_sub(LATEST_ROWS)..];
+        let changes = recent_changes
+            .iter()
+            .map(|change| self.say(&change_finding(change)))
+            .collect();
+
+        let mut blocks = Vec::from_iter(self.chart(history));
+        blocks.extend([self.facts(facts), Block::List(changes)]);
+        let earlier = history.rows.len().saturating_sub(LATEST_ROWS);
+        let is_a_short_series = earlier == 0 && history.rows.len() > 1;
+        if self.judged.databases.len() == 1 || is_a_short_series {
+            blocks.push(self.backup_table(self.judged.backups_of(history).skip(earlier).collect()));
+            if earlier > 0 {
+                blocks.push(self.text(&Phrase::EarlierElsewhere { count: earlier }));
+            }
+        }
+        Section {
+            title: history.label.clone(),
+            blocks: with_content(blocks),
+        }
+    }
+
+    pub(super) fn chart(self, history: &'a History) -> Option<Block<'a>> {
+        let timed = self
+            .judged
+            .backups_of(history)
+            .filter(|backup| backup.speed().is_some())
+            .count();
+        (timed >= FEWEST_FOR_A_CHART).then_some(Block::Figure(Figure::Nights(history)))
+    }
+
+    /// Rows from one input show only their line in it.
+    fn backup_table(self, backups: Vec<&Rated<'_>>) -> Block<'a> {
+        let is_one_input = backups
+            .windows(2)
+            .all(|pair| pair[0].origin.name() == pair[1].origin.name());
+        let row = |backup: &Rated<'_>| {
+            vec![
+                self.value(&backup.started),
+                self.value(&backup.size()),
+                self.value(&backup.seconds()),
+                self.speed_cell(backup),
+                self.result_cell(backup),
+                if is_one_input {
+                    self.value(&backup.origin.line_number())
+                } else {
+                    self.value(&backup.origin)
+                },
+            ]
+        };
+        let place = if is_one_input {
+            Column::Line
+        } else {
+            Column::Source
+        };
+        let columns = [
+            Column::Started,
+            Column::Size,
+            Column::Time,
+            Column::Speed,
+            Column::Result,
+            place,
+        ];
+        self.table(&columns, backups.into_iter().map(row))
+    }
+
+    pub(super) fn median(self, history: &History) -> Option<String> {
+        Some(self.say(&Phrase::Typically {
+            speed: history.median_mb_per_s?,
+            size: history.median_bytes?,
+            time: history.median_seconds?,
+        }))
+    }
+
+    fn backup_at(self, history: &History, speed: Option<Speed>) -> Option<String> {
+        let speed = speed?;
+        let backup = self
+            .judged
+            .backups_of(history)
+            .find(|backup| backup.speed() == Some(speed))?;
+        Some(format!(
+            "{} ({})",
+            self.value(&speed),
+            self.place_of(backup, true)
+        ))
+    }
+
+    /// Its date, its line, or both.
+    fn place_of(self, backup: &Backup, with_line: bool) -> String {
+        match backup.started {
+            Some(started) if with_line && backup.session().is_none() => {
+                format!("{}, {}", self.value(&started.date()), backup.origin)
+            }
+            Some(started) => self.value(&started.date()),
+            None => self.value(&backup.origin),
+        }
+    }
+
+    fn bands(self, history: &History) -> Option<String> {
+        listed(
+            history
+                .bands
+                .iter()
+                .map(|(&band, &count)| self.say(&Phrase::NightsInBand { count, band })),
+        )
+    }
+
+    pub(super) fn failures(self, history: &History, with_lines: bool) -> Option<String> {
+        let failed = self
+            .judged
+            .backups_of(history)
+            .filter(|backup| !backup.finished());
+        let separator = if with_lines { "; " } else { ", " };
+        self.last_few(
+            failed
+                .map(|backup| self.place_of(backup, with_lines))
+                .collect(),
+            separator,
+        )
+    }
+
+    pub(super) fn missing(self, history: &History) -> Option<String> {
+        self.last_few(
+            history
+                .missing_nights
+                .iter()
+                .map(|date| self.value(date))
+                .collect(),
+            ", ",
+        )
+    }
+
+    fn last_few(self, items: Vec<String>, separator: &str) -> Option<String> {
+        let count = items.len().saturating_sub(MOST_LISTED);
+        let list = items[count..].join(separator);
+        match (items.len(), count) {
+            (0, _) => None,
+            (_, 0) => Some(list),
+            _ => Some(self.say(&Phrase::AndEarlier { list, count })),
+        }
+    }
+
+    pub(super) fn growth(self, history: &History) -> Option<String> {
+        let growth = history.growth?;
+        if growth.size_percent.abs() < NOTABLE_GROWTH
+            && growth.duration_percent.abs() < NOTABLE_GROWTH
+        {
+            return None;
+        }
+        let takes_longer = growth.duration_percent >= NOTABLE_GROWTH;
+        Some(self.say(&Phrase::Grown {
+            size: growth.size_percent,
+            time: growth.duration_percent,
+            is_larger: takes_longer && growth.size_percent >= NOTABLE_GROWTH,
+            is_slower: takes_longer && growth.speed_percent <= -NOTABLE_GROWTH,
+        }))
+    }
 }

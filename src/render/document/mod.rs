@@ -1,10 +1,40 @@
-//! What a report says to a person, before text, Markdown or HTML gives it a shape.
+//! What a report shows to a person, before text, Markdown or HTML gives it a shape.
 
 mod backup;
+mod comparisons;
 mod histories;
-mod measurements;
+mod notes;
+mod probes;
+mod repeats;
+mod screen;
 
-use crate::model::{Code, History, Note, Report, Slice, Speed, TimeShares};
+pub use backup::NOTABLE;
+pub use histories::Bucket;
+
+use crate::model::{Field, Slice, Speed, Statement, TimeShares};
+use crate::verdict::{DiskAnswer, History, Judged};
+use crate::words::{Column, Label, Title, Words};
+
+#[derive(Clone, Copy)]
+pub struct Author<'a> {
+    pub judged: &'a Judged<'a>,
+    pub words: &'a Words,
+}
+
+/// How much a format has room for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Only the notes that could change a decision.
+    Usual,
+    Verbose,
+    /// Also every database and every condition.
+    Whole,
+}
+
+pub struct Section<'a> {
+    pub title: String,
+    pub blocks: Vec<Block<'a>>,
+}
 
 pub enum Block<'a> {
     Text(String),
@@ -15,9 +45,13 @@ pub enum Block<'a> {
 }
 
 pub struct Table {
-    /// A heading that starts with `>` is over figures, which are set to the right.
-    pub headings: Vec<&'static str>,
+    pub headings: Vec<Heading>,
     pub rows: Vec<Vec<String>>,
+}
+
+pub struct Heading {
+    pub text: String,
+    pub holds_figures: bool,
 }
 
 /// A picture of what the blocks around it also say in words.
@@ -30,122 +64,133 @@ pub enum Figure<'a> {
     Changes,
 }
 
-pub struct Section<'a> {
-    pub title: String,
-    pub blocks: Vec<Block<'a>>,
-}
-
-/// How much a format has room for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
-    Brief,
-    Full,
-}
-
-const MOST_NOTES: usize = 20;
-
-fn section<'a>(title: impl Into<String>, blocks: impl IntoIterator<Item = Option<Block<'a>>>) -> Section<'a> {
-    let has_content = |block: &Block<'_>| match block {
-        Block::List(items) => !items.is_empty(),
-        Block::Facts(facts) => !facts.is_empty(),
-        Block::Table(table) => !table.rows.is_empty(),
-        Block::Text(_) | Block::Figure(_) => true,
-    };
-    Section { title: title.into(), blocks: blocks.into_iter().flatten().filter(has_content).collect() }
-}
-
-fn facts<'a, 'b>(rows: impl IntoIterator<Item = (&'b str, Option<String>)>) -> Option<Block<'a>> {
-    Some(Block::Facts(rows.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()))
-}
-
-fn table<'a>(headings: &[&'static str], rows: impl IntoIterator<Item = Vec<String>>) -> Option<Block<'a>> {
-    Some(Block::Table(Table { headings: headings.to_vec(), rows: rows.into_iter().collect() }))
-}
-
-fn cell(value: Option<impl ToString>) -> String {
-    value.map_or("-".to_owned(), |value| value.to_string())
-}
-
-/// The known parts of a description, joined.
-fn listed(parts: impl IntoIterator<Item = Option<String>>) -> Option<String> {
-    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
-}
-
-/// The rating that goes right under the headline.
-pub fn rating(report: &Report) -> Vec<Block<'_>> {
-    let only =
-        || report.latest_backups().next().filter(|_| report.databases.len() == 1).map(|(_, latest)| latest);
-    report
-        .subject()
-        .or_else(only)
-        .filter(|_| report.comparisons.is_empty())
-        .map(backup::rating)
-        .unwrap_or_default()
-}
-
-pub fn sections(report: &Report, extent: Extent) -> Vec<Section<'_>> {
-    let mut sections = measurements::comparisons(report);
-    match report.subject() {
-        Some(subject) => {
-            sections.extend(backup::details(subject).into_iter().chain([measurements::runs(report)]))
+impl Block<'_> {
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::List(items) => items.is_empty(),
+            Self::Facts(facts) => facts.is_empty(),
+            Self::Table(table) => table.rows.is_empty(),
+            Self::Text(_) | Self::Figure(_) => false,
         }
-        None => sections.extend(histories::sections(report, extent)),
     }
-    sections.extend([
-        measurements::summaries(report),
-        measurements::probes(report),
-        notes(report),
-        conditions(report, extent),
-    ]);
-    sections.retain(|section| !section.blocks.is_empty());
-    sections
 }
 
-fn notes(report: &Report) -> Section<'_> {
-    let of_backups: Vec<&Note> = match report.subject() {
-        Some(subject) => subject.notes.iter().collect(),
-        None => report
-            .latest_backups()
-            .flat_map(|(_, latest)| &latest.notes)
-            .filter(|note| note.code != Code::Joined)
-            .collect(),
-    };
-    let undated =
-        report.backups.iter().flat_map(|backup| &backup.notes).find(|note| note.code == Code::AmbiguousDate);
-    let of_others = report
-        .probes
-        .iter()
-        .flat_map(|probe| &probe.notes)
-        .chain(report.benchmarks.iter().flat_map(|run| &run.notes));
-    let mut seen = std::collections::HashSet::new();
-    let all = report.notes.iter().chain(of_backups).chain(undated).chain(of_others).map(Note::to_string);
-    let mut notes: Vec<String> = all.filter(|note| seen.insert(note.clone())).collect();
-    if notes.len() > MOST_NOTES {
-        let more = notes.split_off(MOST_NOTES).len();
-        notes.push(format!("{more} more notes are in the JSON report."));
+impl<'a> Author<'a> {
+    pub fn say(self, statement: &dyn Statement) -> String {
+        self.words.say(statement)
     }
-    section("Notes", [Some(Block::List(notes))])
+
+    pub fn headline(self) -> String {
+        self.say(&self.judged.conclusion.headline)
+    }
+
+    /// A comparison has none: how sure it is stands under its table.
+    pub fn answer(self) -> Option<String> {
+        match self.judged.conclusion.answer.as_ref()? {
+            DiskAnswer::ByStatistics => None,
+            answer => Some(self.say(answer)),
+        }
+    }
+
+    pub fn findings(self) -> String {
+        self.words.say_all(&self.judged.conclusion.findings)
+    }
+
+    pub fn advice(self) -> String {
+        self.say(&self.judged.conclusion.advice)
+    }
+
+    /// The most important first.
+    pub fn sections(self, extent: Extent) -> Vec<Section<'a>> {
+        let mut sections = self.comparison_sections();
+        let subject = self.judged.subject();
+        sections.extend(subject.map(|backup| self.error_section(backup)));
+        sections.push(self.section(&Title::Rating, self.rating()));
+        // Of a backup and its disk tests, the one that decided the verdict comes first.
+        let tests_decided = self.tests_decided();
+        if tests_decided {
+            sections.push(self.probe_section());
+        }
+        match subject {
+            Some(backup) => sections.push(self.time_section(backup)),
+            None => sections.extend(self.history_sections(extent)),
+        }
+        if !tests_decided {
+            sections.push(self.probe_section());
+        }
+        sections.extend([self.summary_section(), self.run_section()]);
+        sections.push(self.section(&Title::Notes, [Block::List(self.notes(extent))]));
+        if let Some(backup) = subject {
+            sections.extend([self.table_section(backup), self.backup_section(backup)]);
+        }
+        sections.push(self.machine_section(extent));
+        sections.retain(|section| !section.blocks.is_empty());
+        sections
+    }
+
+    fn tests_decided(self) -> bool {
+        let tested = self.judged.cross_check.as_ref().map(|check| check.disk);
+        tested.is_some() && tested == self.judged.conclusion.disk
+    }
+
+    fn value(self, value: &impl Field) -> String {
+        self.words.value(value)
+    }
+
+    fn text(self, statement: &dyn Statement) -> Block<'a> {
+        Block::Text(self.say(statement))
+    }
+
+    fn section(self, title: &Title, blocks: impl IntoIterator<Item = Block<'a>>) -> Section<'a> {
+        Section {
+            title: self.say(title),
+            blocks: with_content(blocks),
+        }
+    }
+
+    /// A fact with no value is left out.
+    fn facts(self, rows: impl IntoIterator<Item = (Label, Option<String>)>) -> Block<'a> {
+        let known = rows
+            .into_iter()
+            .filter_map(|(label, value)| Some((self.say(&label), value?)));
+        Block::Facts(known.collect())
+    }
+
+    /// A column in which nothing is known is left out.
+    fn table(self, columns: &[Column], rows: impl IntoIterator<Item = Vec<String>>) -> Block<'a> {
+        let mut rows: Vec<Vec<String>> = rows.into_iter().collect();
+        let unknown = self.value(&None::<usize>);
+        let mut headings = Vec::new();
+        for column in columns {
+            let position = headings.len();
+            if rows.iter().all(|row| row[position] == unknown) {
+                for row in &mut rows {
+                    row.remove(position);
+                }
+            } else {
+                headings.push(Heading {
+                    text: self.say(column),
+                    holds_figures: column.holds_figures(),
+                });
+            }
+        }
+        Block::Table(Table { headings, rows })
+    }
 }
 
-fn conditions(report: &Report, extent: Extent) -> Section<'_> {
-    let is_long = |name: &str| {
-        [
-            "CPU mitigation",
-            "package",
-            "firebird setting",
-            "database",
-            "gbakmeter",
-            "TCP",
-            "test",
-            "backup mount",
-            "backup disk ",
-            "background",
-        ]
-        .iter()
-        .any(|&opening| name.starts_with(opening))
-    };
-    let is_key = |name: &str| !is_long(name) || name.ends_with("file system") || name.ends_with("scheduler");
-    let values = report.conditions.last().into_iter().flat_map(|conditions| &conditions.values);
-    let shown = values.filter(|(name, _)| extent == Extent::Full || is_key(name));
-    section("Machine", [facts(shown.map(|(name, value)| (name.as_str(), Some(value.clone()))))])
+fn with_content<'a>(blocks: impl IntoIterator<Item = Block<'a>>) -> Vec<Block<'a>> {
+    blocks
+        .into_iter()
+        .filter(|block| !block.is_empty())
+        .collect()
+}
+
+/// None if there are no items.
+fn listed(items: impl IntoIterator<Item = String>) -> Option<String> {
+    let items: Vec<String> = items.into_iter().collect();
+    if items.is_empty() {
+        None
+    } else {
+        Some(items.join(", "))
+    }
 }

@@ -1,91 +1,126 @@
 //! Charts of one labelled row for each figure.
 
 use super::canvas::{figure, percent};
-use crate::model::{Comparison, Report, Share, TimeShares};
+use crate::model::{Percent, Quantity, Speed, TimeShares};
 use crate::reference::METHOD;
+use crate::render::document::{Author, NOTABLE};
 use crate::render::plain;
+use crate::verdict::Comparison;
+use crate::words::{Caption, Phrase};
 use maud::{Markup, html};
 
 const ROW: f64 = 36.0;
+/// The height of the figures under a chart.
+const AXIS: f64 = 14.0;
+const THINNEST_BAR: f64 = 0.003;
+const MOST_PROBES: usize = 8;
 
 /// Each row is a label with its value, and the bar's share of the width.
-fn bars(rows: &[(String, f64)], caption: &str, overlay: Markup, foot: f64) -> Markup {
-    let content = html! {
+fn bars(rows: &[(String, f64)]) -> Markup {
+    html! {
         @for (index, (label, share)) in rows.iter().enumerate() {
             @let top = index as f64 * ROW;
             text y=(top + 13.0) { (label) }
             rect.ground y=(top + 18.0) width="100%" height="12" {}
-            rect.mark y=(top + 18.0) width=(percent(share.max(0.003))) height="12" { title { (label) } }
+            rect.mark y=(top + 18.0) width=(percent(share.max(THINNEST_BAR))) height="12" {
+                title { (label) }
+            }
         }
-        (overlay)
-    };
-    figure(rows.len() as f64 * ROW + foot, caption, "", content)
+    }
 }
 
-pub fn time_shares(time: TimeShares) -> Markup {
-    let shown = time.labelled().into_iter().filter(|(_, share)| *share >= Share(0.005));
-    let rows: Vec<_> = shown.map(|(label, share)| (format!("{share} {label}"), share.0)).collect();
-    bars(&rows, "Share of the backup's time.", html! {}, 0.0)
+pub fn time_shares(author: Author<'_>, time: TimeShares) -> Markup {
+    let mut rows = Vec::new();
+    for (activity, share) in time.at_least(NOTABLE) {
+        rows.push((
+            author.say(&Phrase::ShareOfTime { share, activity }),
+            share.value(),
+        ));
+    }
+    figure(
+        rows.len() as f64 * ROW,
+        &author.say(&Caption::TimeShares),
+        "",
+        bars(&rows),
+    )
 }
 
 /// On a logarithmic scale from 1 MB/s, since the speeds can lie a thousand times apart.
-pub fn probes(report: &Report) -> Markup {
-    let mut seen = std::collections::HashSet::new();
-    let mut speeds: Vec<_> = report
-        .probes
+pub fn probes(author: Author<'_>) -> Markup {
+    let mut speeds: Vec<(String, Speed)> = Vec::new();
+    if let Some(speed) = author
+        .judged
+        .cross_check
+        .as_ref()
+        .and_then(|check| check.backup_mb_per_s)
+    {
+        speeds.push((author.say(&Caption::TheBackup), speed));
+    }
+    for probe in author.shown_probes().into_iter().take(MOST_PROBES) {
+        speeds.push((author.profile(probe), probe.mb_per_s));
+    }
+    let decades = speeds
         .iter()
-        .rev()
-        .filter(|probe| seen.insert(probe.profile()))
-        .take(8)
-        .map(|probe| (probe.profile(), probe.mb_per_s))
-        .collect();
-    speeds.extend(
-        report
-            .cross_check
-            .as_ref()
-            .and_then(|check| check.backup_mb_per_s)
-            .map(|speed| ("the backup".to_owned(), speed)),
-    );
-    speeds.reverse();
-    let decades = speeds.iter().map(|(_, speed)| speed.0.log10().ceil()).fold(2.0, f64::max);
-    let rows: Vec<_> =
-        speeds.iter().map(|(name, speed)| (format!("{name}: {speed}"), speed.0.log10() / decades)).collect();
-    let (bottom, concern) = (rows.len() as f64 * ROW, percent(METHOD.concern_mb_per_s.0.log10() / decades));
-    let axis = html! {
-        @for row in 0..rows.len() { line.whisker x1=(concern) x2=(concern) y1=(row as f64 * ROW + 16.0) y2=(row as f64 * ROW + 32.0) {} }
+        .map(|(_, speed)| speed.value().log10().ceil())
+        .fold(2.0, f64::max);
+    let share = |speed: Speed| speed.value().log10() / decades;
+    let row = |(name, speed): &(String, Speed)| {
+        (
+            format!("{name}: {}", author.words.value(speed)),
+            share(*speed),
+        )
+    };
+    let rows: Vec<_> = speeds.iter().map(row).collect();
+    let bottom = rows.len() as f64 * ROW;
+    let line = percent(share(METHOD.concern_mb_per_s));
+    let content = html! {
+        (bars(&rows))
+        @for top in (0..rows.len()).map(|index| index as f64 * ROW) {
+            line.whisker x1=(line) x2=(line) y1=(top + 16.0) y2=(top + 32.0) {}
+        }
         text.dim y=(bottom + 10.0) { "1" }
-        text x=(concern) y=(bottom + 10.0) text-anchor="middle" { (METHOD.concern_mb_per_s.0) }
+        text x=(line) y=(bottom + 10.0) text-anchor="middle" { (METHOD.concern_mb_per_s.value()) }
         text.dim x="100%" y=(bottom + 10.0) text-anchor="end" { (10f64.powf(decades)) " MB/s" }
     };
-    bars(&rows, "Speed on a logarithmic scale; the mark is the 20 MB/s line.", axis, 14.0)
+    figure(bottom + AXIS, &author.say(&Caption::Probes), "", content)
 }
 
-pub fn changes(comparisons: &[Comparison]) -> Markup {
-    let shown: Vec<&Comparison> = comparisons
+pub fn changes(author: Author<'_>) -> Markup {
+    let primaries = author
+        .judged
+        .comparisons
         .iter()
-        .filter(|comparison| comparison.primary && comparison.percent.0.is_finite())
+        .filter(|comparison| comparison.primary);
+    let shown: Vec<(&Comparison<'_>, Percent)> = primaries
+        .filter_map(|comparison| Some((comparison, comparison.change?)))
         .collect();
     let widest = shown
         .iter()
-        .map(|comparison| comparison.percent.0.abs().max(comparison.tolerance.0))
-        .fold(5.0, f64::max);
-    let reach = (widest * 1.4 / 5.0).ceil() * 5.0;
-    let x = |change: f64| percent(0.5 + change / reach / 2.0);
+        .map(|(comparison, change)| change.abs().max(comparison.tolerance))
+        .fold(Percent(5.0), Quantity::max);
+    // A round figure, with room for the whiskers.
+    let reach = Percent((widest.value() * 1.4 / 5.0).ceil() * 5.0);
+    let x = |change: Percent| percent(0.5 + change.over(reach) / 2.0);
     let bottom = shown.len() as f64 * ROW;
     let content = html! {
-        @for (index, comparison) in shown.iter().enumerate() {
-            @let (top, tolerance) = (index as f64 * ROW, comparison.tolerance.0);
-            @let label = format!("{}: {}, {}", plain(&comparison.label()), comparison.percent, comparison.verdict);
+        @for (index, &(comparison, change)) in shown.iter().enumerate() {
+            @let top = index as f64 * ROW;
+            @let name = plain(&author.say(&comparison.name()));
+            @let verdict = author.say(&Phrase::Verdict { verdict: comparison.verdict });
+            @let label = format!("{name}: {}, {verdict}", author.words.value(&change));
             text y=(top + 13.0) { (label) }
             rect.ground y=(top + 17.0) width="100%" height="14" {}
-            rect.very_fast x=(x(-tolerance)) y=(top + 17.0) width=(percent(tolerance / reach)) height="14" {}
+            rect.very_fast x=(x(-comparison.tolerance)) y=(top + 17.0)
+                width=(percent(comparison.tolerance.over(reach))) height="14" {}
             line.axis x1="50%" x2="50%" y1=(top + 17.0) y2=(top + 31.0) {}
-            @if let Some([low, high]) = comparison.interval { line.whisker x1=(x(low.0)) x2=(x(high.0)) y1=(top + 24.0) y2=(top + 24.0) {} }
-            circle.mark cx=(x(comparison.percent.0)) cy=(top + 24.0) r="5" { title { (label) } }
+            @if let Some([low, high]) = comparison.interval() {
+                line.whisker x1=(x(low)) x2=(x(high)) y1=(top + 24.0) y2=(top + 24.0) {}
+            }
+            circle.mark cx=(x(change)) cy=(top + 24.0) r="5" { title { (label) } }
         }
-        @for (change, anchor) in [(-reach, "start"), (0.0, "middle"), (reach, "end")] {
-            text.dim x=(x(change)) y=(bottom + 10.0) text-anchor=(anchor) { (format!("{change:+}%").replace("+0", "0")) }
-        }
+        text.dim y=(bottom + 10.0) { "-" (reach.value()) "%" }
+        text.dim x="50%" y=(bottom + 10.0) text-anchor="middle" { "0%" }
+        text.dim x="100%" y=(bottom + 10.0) text-anchor="end" { "+" (reach.value()) "%" }
     };
-    figure(bottom + 14.0, "Change with its 95% interval; the shaded middle is the tolerance.", "", content)
+    figure(bottom + AXIS, &author.say(&Caption::Changes), "", content)
 }

@@ -6,95 +6,113 @@ mod nights;
 mod scale;
 mod timeline;
 
-use super::document::{self, Block, Extent, Figure};
+use super::document::{Author, Block, Extent, Figure, Heading, Table};
 use super::plain;
-use crate::model::{DiskVerdict, Outcome, Report};
 use crate::reference::METHOD;
+use crate::verdict::Tone;
+use crate::words::{Caption, Title};
 use maud::{Markup, PreEscaped, html};
 
 pub const OPENING: &str = "<!DOCTYPE html><html lang=\"en\" class=\"gbakmeter\">";
 
-pub fn page(report: &Report) -> Markup {
-    let conclusion = &report.conclusion;
-    let has_failed = report.latest_backups().any(|(_, latest)| !latest.status.finished());
-    let tone = match (conclusion.outcome, conclusion.disk) {
-        (Some(Outcome::Worse), _) | (None, Some(DiskVerdict::Slow)) => "bad",
-        _ if has_failed => "bad",
-        (Some(Outcome::Inconclusive), _) | (None, Some(DiskVerdict::Suspect)) => "doubtful",
-        (Some(_), _) | (None, Some(DiskVerdict::Ok | DiskVerdict::LikelyOk)) => "good",
-        _ => "",
-    };
-    let rating = document::rating(report);
+pub fn page(author: Author<'_>) -> Markup {
+    let measured = author.judged.measured;
     html! {
         (PreEscaped(OPENING))
         head {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
-            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+            meta http-equiv="Content-Security-Policy"
+                content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
             link rel="icon" href="data:,";
-            title { (plain(&conclusion.headline)) }
+            title { (plain(&author.headline())) }
             style { (PreEscaped(include_str!("page.css"))) }
         }
         body {
             p.origin {
-                "Disk speed report"
-                @if let Some(host) = &report.host { " · " (plain(host)) }
-                @if let Some(created) = report.created { " · " (created.short()) }
+                (author.say(&Title::Page))
+                @if let Some(host) = &measured.host { " · " (plain(host)) }
+                @if let Some(at) = measured.created { " · " (author.say(&Caption::Made { at })) }
             }
-            header class=(tone) {
-                h1 { (plain(&conclusion.headline)) }
-                p { (plain(&conclusion.finding)) }
-                @if !conclusion.confidence.is_empty() { p { (conclusion.confidence) } }
-                p { b { "Next: " } @for (index, piece) in conclusion.next_step.split('`').enumerate() {
-                    @if index % 2 == 1 { code { (plain(piece)) } } @else { (plain(piece)) }
-                } }
+            (header(author))
+            @for section in author.sections(Extent::Whole) {
+                section {
+                    h2 { (plain(&section.title)) }
+                    @for block in &section.blocks { (block_of(author, block)) }
+                }
             }
-            @if !rating.is_empty() { section { h2 { "Against other servers" } @for block in &rating { (block_of(report, block)) } } }
-            @for part in document::sections(report, Extent::Full) {
-                section { h2 { (plain(&part.title)) } @for block in &part.blocks { (block_of(report, block)) } }
-            }
-            (method())
+            (method(author))
         }
         (PreEscaped("</html>"))
     }
 }
 
-fn block_of(report: &Report, block: &Block<'_>) -> Markup {
+fn header(author: Author<'_>) -> Markup {
+    let class = match author.judged.conclusion.tone {
+        Tone::Good => "good",
+        Tone::Neutral => "",
+        Tone::Doubtful => "doubtful",
+        Tone::Bad => "bad",
+    };
     html! {
-        @match block {
-            Block::Text(text) => p { (plain(text)) },
-            Block::List(items) => ul { @for item in items { li { (plain(item)) } } },
-            Block::Facts(facts) => dl { @for (name, value) in facts { dt { (plain(name)) } dd { (plain(value)) } } },
-            Block::Table(table) => div.scroll { table {
-                @let class = |heading: &str| heading.starts_with('>').then_some("figure");
-                tr { @for heading in &table.headings { th class=[class(heading)] { (heading.trim_start_matches('>')) } } }
-                @for row in &table.rows { tr { @for (cell, heading) in row.iter().zip(&table.headings) { td class=[class(heading)] { (plain(cell)) } } } }
-            } },
-            Block::Figure(Figure::Scale(speed)) => (scale::draw(*speed)),
-            Block::Figure(Figure::Nights(history)) => (nights::draw(report, history)),
-            Block::Figure(Figure::TimeShares(time)) => (bars::time_shares(*time)),
-            Block::Figure(Figure::Timeline(slices)) => (timeline::draw(slices)),
-            Block::Figure(Figure::Probes) => (bars::probes(report)),
-            Block::Figure(Figure::Changes) => (bars::changes(&report.comparisons)),
+        header class=(class) {
+            h1 { (plain(&author.headline())) }
+            @if let Some(answer) = author.answer() { p { b { (answer) } } }
+            p { (plain(&author.findings())) }
+            p {
+                b { (author.say(&Title::Next)) " " }
+                @for (index, piece) in author.advice().split('`').enumerate() {
+                    @if index % 2 == 1 { code { (plain(piece)) } } @else { (plain(piece)) }
+                }
+            }
         }
     }
 }
 
-fn method() -> Markup {
+fn block_of(author: Author<'_>, block: &Block<'_>) -> Markup {
+    match block {
+        Block::Text(text) => html! { p { (plain(text)) } },
+        Block::List(items) => html! { ul { @for item in items { li { (plain(item)) } } } },
+        Block::Facts(facts) => html! {
+            dl { @for (name, value) in facts { dt { (plain(name)) } dd { (plain(value)) } } }
+        },
+        Block::Table(table) => table_of(table),
+        Block::Figure(Figure::Scale(speed)) => scale::draw(author, *speed),
+        Block::Figure(Figure::Nights(history)) => nights::draw(author, history),
+        Block::Figure(Figure::TimeShares(time)) => bars::time_shares(author, *time),
+        Block::Figure(Figure::Timeline(slices)) => timeline::draw(author, slices),
+        Block::Figure(Figure::Probes) => bars::probes(author),
+        Block::Figure(Figure::Changes) => bars::changes(author),
+    }
+}
+
+fn table_of(table: &Table) -> Markup {
+    let class = |heading: &Heading| heading.holds_figures.then_some("figure");
+    html! {
+        div.scroll { table {
+            tr { @for heading in &table.headings { th class=[class(heading)] { (heading.text) } } }
+            @for row in &table.rows {
+                tr {
+                    @for (cell, heading) in row.iter().zip(&table.headings) {
+                        td class=[class(heading)] { (plain(cell)) }
+                    }
+                }
+            }
+        } }
+    }
+}
+
+fn method(author: Author<'_>) -> Markup {
+    let bands = Caption::WhereBandsComeFrom {
+        source: METHOD.source.clone(),
+        line: METHOD.concern_mb_per_s,
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+    };
     html! {
         footer {
-            h2 { "Method" }
-            p {
-                "gbak is the backup program of the Firebird database. It reads the whole database and writes one \
-                 file, so the file's size over the time taken measures both disks under real work. A cache can make \
-                 that figure too good, and a busy processor too poor, so gbakmeter also looks at what a running \
-                 backup waits for, and can test the disks directly."
-            }
-            p {
-                "The bands come from a survey of 30 servers: " (METHOD.source) ". " (format!("{:.0}", METHOD.concern_mb_per_s))
-                " or less is cause for concern. The reference is a desktop with two mirrored hard disks. \
-                 1 MB is 1,048,576 bytes. Made by gbakmeter " (env!("CARGO_PKG_VERSION")) "."
-            }
+            h2 { (author.say(&Title::Method)) }
+            p { (author.say(&Caption::WhatGbakIs)) }
+            p { (author.say(&bands)) }
         }
     }
 }

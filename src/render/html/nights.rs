@@ -1,79 +1,84 @@
 //! One database's speed over the nights, with its failures and changes.
 
 use super::canvas::{SpeedPlot, anchor, figure, percent};
-use crate::model::{Backup, ChangeKind, History, Report, Speed};
-use crate::verdict::{describe_change, headline};
+use crate::model::{Backup, Quantity};
+use crate::render::document::{Author, Bucket};
+use crate::verdict::{Change, ChangeKind, History, change_finding};
+use crate::words::Caption;
 use maud::{Markup, html};
 
 /// More nights than this share a column, which keeps ten years small.
-const COLUMNS: usize = 160;
+const MOST_COLUMNS: usize = 160;
+const MOST_DOTS: usize = 60;
 const MOST_LABELLED: usize = 4;
 
-fn when(backup: &Backup, place: usize) -> String {
-    backup.started.map_or_else(|| format!("backup {}", place + 1), |started| started.date().to_string())
-}
-
-pub fn draw(report: &Report, history: &History) -> Markup {
-    let backups: Vec<&Backup> = history.rows.iter().map(|&row| &report.backups[row]).collect();
-    let (count, per_column) = (backups.len(), backups.len().div_ceil(COLUMNS));
-    let share = |place: f64| place / count as f64;
+pub fn draw(author: Author<'_>, history: &History) -> Markup {
+    let buckets = author.buckets(history, MOST_COLUMNS);
+    let count = history.rows.len();
+    let share = |place: usize| place as f64 / count as f64;
+    let middle = |bucket: &Bucket<'_>| share(bucket.first) + share(bucket.backups.len()) / 2.0;
+    let dates = [0, count / 2, count - 1]
+        .map(|place| when(author, &author.judged.backups[history.rows[place]], place));
     let plot = SpeedPlot::reaching(history.max_mb_per_s.unwrap_or_default());
-    let columns: Vec<Column> = backups
-        .chunks(per_column)
-        .enumerate()
-        .map(|(index, nights)| Column::new(index * per_column, nights))
-        .collect();
-    let middle = |column: &Column| share(column.first as f64 + column.count as f64 / 2.0);
     let content = html! {
-        (plot.ground(&[0, count / 2, count - 1].map(|place| when(backups[place], place))))
-        (plot.line(columns.iter().filter_map(|column| Some((middle(column), column.median?.0)))))
-        @for column in &columns {
-            @if let Some(speed) = column.median.filter(|_| count <= 60) { circle.mark cx=(percent(middle(column))) cy=(plot.y(speed.0)) r="2.5" {} }
-            @if column.failed > 0 { text.failed x=(percent(middle(column))) y=(SpeedPlot::FLOOR - 2.0) text-anchor="middle" { "✕" } }
-            (SpeedPlot::hover(share(column.first as f64), share(column.count as f64), &column.text))
+        (plot.ground(author, &dates))
+        (plot.line(buckets.iter().filter_map(|bucket| Some((middle(bucket), bucket.median()?)))))
+        @for bucket in &buckets {
+            @let x = percent(middle(bucket));
+            @if count <= MOST_DOTS {
+                @if let Some(speed) = bucket.median() { circle.mark cx=(x) cy=(plot.y(speed)) r="2.5" {} }
+            }
+            @if bucket.failed() > 0 {
+                text.failed x=(x) y=(SpeedPlot::FLOOR - 2.0) text-anchor="middle" { "✕" }
+            }
+            (SpeedPlot::hover(share(bucket.first), share(bucket.backups.len()), &describe(author, bucket)))
         }
         @for change in &history.changes {
-            @let at = share(history.rows.iter().position(|&row| row == change.backup).unwrap_or(0) as f64);
-            line.event x1=(percent(at)) x2=(percent(at)) y1=(SpeedPlot::CEILING - 6.0) y2=(SpeedPlot::FLOOR) { title { (describe_change(change)) } }
-            @if history.changes.len() <= MOST_LABELLED {
-                text x=(percent(at)) y="12" text-anchor=(anchor(at)) font-weight="600" {
-                    (format!("{:+.0}%", change.percent.0)) @if change.kind == ChangeKind::Drift { " drift" }
-                }
-            }
+            @let place = history.rows.iter().position(|&row| row == change.backup).unwrap_or(0);
+            (mark(author, change, share(place), history.changes.len() <= MOST_LABELLED))
         }
     };
-    let pooled =
-        if per_column > 1 { format!(" Each point is the median of {per_column}.") } else { String::new() };
+    let pooled = buckets.first().map_or(1, |bucket| bucket.backups.len());
     figure(
-        SpeedPlot::FLOOR + 22.0,
-        &format!("Speed, backup by backup.{pooled} ✕ failed; a dashed line marks a change."),
+        SpeedPlot::HEIGHT,
+        &author.say(&Caption::Nights { pooled }),
         "plot",
         content,
     )
 }
 
-struct Column {
-    first: usize,
-    count: usize,
-    median: Option<Speed>,
-    failed: usize,
-    text: String,
+fn mark(author: Author<'_>, change: &Change, at: f64, is_labelled: bool) -> Markup {
+    let label = match change.kind {
+        ChangeKind::Step => author.words.value(&change.percent),
+        ChangeKind::Drift => author.say(&Caption::Drift {
+            change: change.percent,
+        }),
+    };
+    html! {
+        line.event x1=(percent(at)) x2=(percent(at)) y1=(SpeedPlot::CEILING - 6.0) y2=(SpeedPlot::FLOOR) {
+            title { (author.say(&change_finding(change))) }
+        }
+        @if is_labelled { text x=(percent(at)) y="12" text-anchor=(anchor(at)) font-weight="600" { (label) } }
+    }
 }
 
-impl Column {
-    fn new(first: usize, nights: &[&Backup]) -> Self {
-        let mut speeds: Vec<Speed> = nights.iter().filter_map(|night| night.mb_per_s).collect();
-        speeds.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let failed = nights.iter().filter(|night| !night.status.finished()).count();
-        let text = match (nights, speeds.first().zip(speeds.last())) {
-            ([only], _) => format!("{}: {}", when(only, first), headline(only)),
-            (_, range) => {
-                let range = range.map_or("no speed".to_owned(), |(slowest, fastest)| {
-                    format!("{:.1} to {fastest}", slowest.0)
-                });
-                format!("{} backups from {}: {range}, {failed} failed", nights.len(), when(nights[0], first))
-            }
-        };
-        Self { first, count: nights.len(), median: speeds.get(speeds.len() / 2).copied(), failed, text }
+fn when(author: Author<'_>, backup: &Backup, place: usize) -> String {
+    match backup.started {
+        Some(started) => author.words.value(&started.date()),
+        None => author.say(&Caption::NightNumber { number: place + 1 }),
     }
+}
+
+fn describe(author: Author<'_>, bucket: &Bucket<'_>) -> String {
+    let from = when(author, bucket.backups[0], bucket.first);
+    if let [only] = bucket.backups[..] {
+        return format!("{from}: {}", author.say(&only.rating()));
+    }
+    author.say(&Caption::Pooled {
+        count: bucket.backups.len(),
+        from,
+        failed: bucket.failed(),
+        slowest: bucket.speeds().reduce(Quantity::min),
+        fastest: bucket.speeds().reduce(Quantity::max),
+    })
 }

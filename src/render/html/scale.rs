@@ -1,30 +1,38 @@
 //! A result on the band scale, beside the reference and the published cases.
 
-use super::canvas::{anchor, bands, figure, percent};
-use crate::model::Speed;
+use super::canvas::{anchor, figure, percent};
+use crate::model::{Named, Quantity, Speed};
 use crate::reference::METHOD;
-use crate::verdict;
+use crate::render::document::Author;
+use crate::words::{Caption, Phrase};
 use maud::{Markup, html};
 
-pub fn draw(speed: Speed) -> Markup {
-    let top = METHOD.survey_top_mb_per_s.0;
-    let (own, reference) = ((speed.0 / top).min(1.0), METHOD.reference.speed());
+pub fn draw(author: Author<'_>, speed: Speed) -> Markup {
+    let top = METHOD.survey_top_mb_per_s;
+    let x = |speed: Speed| percent(speed.over(top));
+    let reference = METHOD.reference.speed();
     let content = html! {
-        @for (band, from, to) in bands(top) {
-            rect class=(band.name()) x=(percent(from / top)) y="26" width=(percent((to - from) / top)) height="44" {}
-            line.axis x1=(percent(from / top)) x2=(percent(from / top)) y1="26" y2="74" {}
-            text x=(percent((from + to) / 2.0 / top)) y="42" text-anchor="middle" font-size="11" { (band) }
-            text.dim x=(percent(from / top)) y="86" text-anchor=(if from == 0.0 { "start" } else { "middle" }) { (from) }
+        @for (band, from, to) in METHOD.bands_up_to(top) {
+            rect class=(band.name()) x=(x(from)) y="26" width=(x(to - from)) height="44" {}
+            line.axis x1=(x(from)) x2=(x(from)) y1="26" y2="74" {}
+            text x=(x((from + to) / 2.0)) y="42" text-anchor="middle" font-size="11" {
+                (author.say(&Phrase::Band { band }))
+            }
+            @let place = if from == Speed(0.0) { "start" } else { "middle" };
+            text.dim x=(x(from)) y="86" text-anchor=(place) { (from.value()) }
         }
-        text.dim x="100%" y="86" text-anchor="end" { (top) " MB/s" }
+        text.dim x="100%" y="86" text-anchor="end" { (top.value()) " MB/s" }
         @for case in &METHOD.cases {
-            circle.dim cx=(percent(case.speed().0 / top)) cy="59" r="4" { title { "Published: " (case.label) ", " (case.speed()) } }
+            @let caption = Caption::PublishedCase { size: case.size(), time: case.time(), speed: case.speed() };
+            circle.dim cx=(x(case.speed())) cy="59" r="4" { title { (author.say(&caption)) } }
         }
-        text x=(percent(reference.0 / top)) y="64" text-anchor="middle" font-size="16" { "◆" title { "Reference desktop: " (reference) } }
-        line.line x1=(percent(own)) x2=(percent(own)) y1="20" y2="70" {}
-        text.mark.strong x=(percent(own)) y="14" text-anchor=(anchor(own)) {
-            "This backup: " (verdict::figure(speed)) @if speed.0 > top { " →" }
+        text x=(x(reference)) y="64" text-anchor="middle" font-size="16" {
+            "◆" title { (author.say(&Caption::Reference { speed: reference })) }
+        }
+        line.line x1=(x(speed)) x2=(x(speed)) y1="20" y2="70" {}
+        text.mark.strong x=(x(speed)) y="14" text-anchor=(anchor(speed.over(top))) {
+            (author.say(&Caption::ThisBackup { speed })) @if speed > top { " →" }
         }
     };
-    figure(92.0, "◆ the reference desktop    ● published servers", "", content)
+    figure(92.0, &author.say(&Caption::Scale), "", content)
 }

@@ -1,34 +1,59 @@
 //! One run from start to end.
 
 use super::canvas::{SpeedPlot, figure};
-use crate::model::{Seconds, Share, Slice, Speed};
+use crate::model::{Quantity, Share, Slice};
+use crate::render::document::Author;
+use crate::words::{Caption, Phrase};
 use maud::{Markup, html};
 
-pub fn draw(slices: &[Slice]) -> Markup {
-    let Some(fastest) =
-        slices.iter().filter_map(|slice| slice.mb_per_s).map(|speed| speed.0).reduce(f64::max)
-    else {
+/// A slice has few samples, so only its larger shares mean something.
+const NOTABLE_IN_A_SLICE: Share = Share(0.1);
+
+pub fn draw(author: Author<'_>, slices: &[Slice]) -> Markup {
+    let fastest = slices
+        .iter()
+        .filter_map(|slice| slice.mb_per_s)
+        .reduce(Quantity::max);
+    let (Some(fastest), Some(last)) = (fastest, slices.last()) else {
         return html! {};
     };
-    let (plot, total) = (SpeedPlot::reaching(Speed(fastest)), slices.last().map_or(1.0, |last| last.until.0));
-    let starts = [0.0].into_iter().chain(slices.iter().map(|slice| slice.until.0));
-    let spans: Vec<(f64, f64, &Slice)> =
-        starts.zip(slices).map(|(from, slice)| (from / total, slice.until.0 / total, slice)).collect();
-    let steps = spans
-        .iter()
-        .filter_map(|&(from, to, slice)| slice.mb_per_s.map(|speed| [(from, speed.0), (to, speed.0)]));
-    let content = html! {
-        (plot.ground(&["start".to_owned(), Seconds(total / 2.0).to_string(), Seconds(total).to_string()]))
-        (plot.line(steps.flatten()))
-        @for &(from, to, slice) in &spans {
-            @let causes = slice.time.labelled().into_iter().filter(|(_, share)| *share >= Share(0.1)).map(|(label, share)| format!(", {share} {label}"));
-            (SpeedPlot::hover(from, to - from, &format!("Up to {}: {}{}", slice.until, slice.mb_per_s.unwrap_or_default(), causes.collect::<String>())))
+    let mut points = Vec::new();
+    let mut columns = Vec::new();
+    let mut from = 0.0;
+    for slice in slices {
+        let to = slice.until.over(last.until);
+        if let Some(speed) = slice.mb_per_s {
+            points.extend([(from, speed), (to, speed)]);
         }
+        columns.push(SpeedPlot::hover(from, to - from, &describe(author, slice)));
+        from = to;
+    }
+    let plot = SpeedPlot::reaching(fastest);
+    let times = [
+        author.say(&Caption::Start),
+        author.words.value(&(last.until / 2.0)),
+        author.words.value(&last.until),
+    ];
+    let content = html! {
+        (plot.ground(author, &times))
+        (plot.line(points.into_iter()))
+        @for column in columns { (column) }
     };
     figure(
-        SpeedPlot::FLOOR + 22.0,
-        "How fast the backup file grew during the run. It stands still while it is flushed to the disk.",
+        SpeedPlot::HEIGHT,
+        &author.say(&Caption::Timeline),
         "plot",
         content,
     )
+}
+
+fn describe(author: Author<'_>, slice: &Slice) -> String {
+    let mut parts = vec![author.say(&Caption::Slice {
+        until: slice.until,
+        speed: slice.mb_per_s.unwrap_or_default(),
+    })];
+    for (activity, share) in slice.time.at_least(NOTABLE_IN_A_SLICE) {
+        parts.push(author.say(&Phrase::ShareOfTime { share, activity }));
+    }
+    parts.join(", ")
 }

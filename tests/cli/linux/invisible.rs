@@ -108,13 +108,19 @@ struct Trace {
 
 fn without_our_lines(text: &[u8]) -> Vec<String> {
     let text = String::from_utf8_lossy(text);
-    text.lines().filter(|line| !line.starts_with("gbakmeter")).map(str::to_owned).collect()
+    text.lines()
+        .filter(|line| !line.starts_with("gbakmeter"))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn trace(site: &Site, output: &Output) -> Trace {
     let mut files = Vec::new();
     for entry in site.path("out").read_dir().unwrap().map(Result::unwrap) {
-        let (content, metadata) = (std::fs::read(entry.path()).unwrap(), entry.metadata().unwrap());
+        let (content, metadata) = (
+            std::fs::read(entry.path()).unwrap(),
+            entry.metadata().unwrap(),
+        );
         let mode = std::os::unix::fs::MetadataExt::mode(&metadata);
         let name = entry.file_name().to_string_lossy().into_owned();
         // A backup holds its date, so only its size can be equal.
@@ -142,7 +148,10 @@ fn no_command_shape_tells_wrapped_from_bare() {
     std::fs::copy(PROGRAM, site.path("gbakmeter")).unwrap();
     give(&site.path("gbak-spy"), 0, 0o755);
     give(&site.path("out"), 0, 0o777);
-    let wrapper = format!("{} run -o /dev/null --record ../history --", site.path("gbakmeter").display());
+    let wrapper = format!(
+        "{} run -o /dev/null --record ../history --",
+        site.path("gbakmeter").display()
+    );
     let mut differences = Vec::new();
     for shape in SHAPES {
         let [bare, wrapped] = ["", &wrapper].map(|wrapper| {
@@ -170,16 +179,34 @@ fn no_command_shape_tells_wrapped_from_bare() {
             differences.push(format!("{shape}\n   bare: {bare:?}\nwrapped: {wrapped:?}"));
         }
     }
-    assert!(SHAPES.len() >= 50 && differences.is_empty(), "{}", differences.join("\n\n"));
+    assert!(
+        SHAPES.len() >= 50 && differences.is_empty(),
+        "{}",
+        differences.join("\n\n")
+    );
 }
 
 /// The process of this name that descends from `ancestor` or is it.
 fn process_named(name: &str, ancestor: &Child) -> Pid {
-    let children = std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", ancestor.id())).unwrap();
-    let has_name = |id: &&str| std::fs::read_to_string(format!("/proc/{id}/comm")).unwrap().trim() == name;
+    let children =
+        std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", ancestor.id())).unwrap();
+    let has_name = |id: &&str| {
+        std::fs::read_to_string(format!("/proc/{id}/comm"))
+            .unwrap()
+            .trim()
+            == name
+    };
     let own = ancestor.id().to_string();
-    Pid::from_raw(children.split_whitespace().chain([own.as_str()]).find(has_name).unwrap().parse().unwrap())
-        .unwrap()
+    Pid::from_raw(
+        children
+            .split_whitespace()
+            .chain([own.as_str()])
+            .find(has_name)
+            .unwrap()
+            .parse()
+            .unwrap(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -195,23 +222,54 @@ fn a_signal_to_either_process_does_what_it_does_to_bare_gbak() {
             server.client("env", &[])
         };
         let child = command.args(gbak).spawn().unwrap();
-        wait_until("gbak writes", || site.path("out/a.fbk").metadata().is_ok_and(|file| file.len() > 0));
-        kill_process(if to_gbak { process_named("gbak", &child) } else { Pid::from_child(&child) }, stop)
-            .unwrap();
+        wait_until("gbak writes", || {
+            site.path("out/a.fbk")
+                .metadata()
+                .is_ok_and(|file| file.len() > 0)
+        });
+        kill_process(
+            if to_gbak {
+                process_named("gbak", &child)
+            } else {
+                Pid::from_child(&child)
+            },
+            stop,
+        )
+        .unwrap();
         let trace = trace(&site, &child.wait_with_output().unwrap());
         // How far it had got, and in which call it was stopped, is chance.
         (trace.ending, trace.files.len())
     };
-    for stop in [Signal::HUP, Signal::QUIT, Signal::USR1, Signal::ALARM, Signal::PIPE] {
+    for stop in [
+        Signal::HUP,
+        Signal::QUIT,
+        Signal::USR1,
+        Signal::ALARM,
+        Signal::PIPE,
+    ] {
         let bare = run(false, true, stop);
-        assert_eq!([run(true, true, stop), run(true, false, stop)], [bare; 2], "{stop:?}");
+        assert_eq!(
+            [run(true, true, stop), run(true, false, stop)],
+            [bare; 2],
+            "{stop:?}"
+        );
     }
-    assert_eq!(run(true, true, Signal::KILL), run(false, true, Signal::KILL));
+    assert_eq!(
+        run(true, true, Signal::KILL),
+        run(false, true, Signal::KILL)
+    );
 
     // gbak carries on after some of these, by chance. This one shows that each arrives, once.
     let script = "#!/bin/bash\ntrap 'echo INT' INT; trap 'echo TERM' TERM; touch ready; until [ -e done ]; do sleep 0.1; done";
-    give(&site.write("gbak-traps", script).path("gbak-traps"), 0, 0o755);
-    let child = site.command(&["run", "--", "./gbak-traps", "-b", "db.fdb", "a.fbk"]).spawn().unwrap();
+    give(
+        &site.write("gbak-traps", script).path("gbak-traps"),
+        0,
+        0o755,
+    );
+    let child = site
+        .command(&["run", "--", "./gbak-traps", "-b", "db.fdb", "a.fbk"])
+        .spawn()
+        .unwrap();
     wait_until("the traps are set", || site.path("ready").exists());
     for stop in [Signal::INT, Signal::TERM] {
         signal(&child, stop);
@@ -230,11 +288,18 @@ fn the_backup_and_its_errors_outlive_the_wrapper() {
         "exec $W gbak -b -g db.fdb stdout > >(cat > out/a.fbk)",
         "trap '' XFSZ; ulimit -f 90000; exec setsid $W gbak -b -g db.fdb out/a.fbk",
     ] {
-        let start = |wrapper: &str| site.program("bash", &["-c", script]).env("W", wrapper).spawn().unwrap();
+        let start = |wrapper: &str| {
+            site.program("bash", &["-c", script])
+                .env("W", wrapper)
+                .spawn()
+                .unwrap()
+        };
         let bare = trace(&site, &start("").wait_with_output().unwrap());
-        for (victim, stop) in
-            [("wrapper", Signal::KILL), ("courier", Signal::KILL), ("wrapper", Signal::STOP)]
-        {
+        for (victim, stop) in [
+            ("wrapper", Signal::KILL),
+            ("courier", Signal::KILL),
+            ("wrapper", Signal::STOP),
+        ] {
             let child = start(&format!("{PROGRAM} run -o /dev/null --"));
             wait_for_gbak(&site);
             let process = if victim == "wrapper" {
@@ -245,7 +310,9 @@ fn the_backup_and_its_errors_outlive_the_wrapper() {
             kill_process(process, stop).unwrap();
             if stop == Signal::STOP {
                 wait_until("gbak has ended", || {
-                    !processes_of(&site).iter().any(|line| line.starts_with("gbak "))
+                    !processes_of(&site)
+                        .iter()
+                        .any(|line| line.starts_with("gbak "))
                 });
                 signal(&child, Signal::CONT);
             }

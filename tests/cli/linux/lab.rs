@@ -51,7 +51,11 @@ pub fn large_site() -> Site {
 }
 
 pub fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port()
 }
 
 /// Which server a plain path leads to depends on all the servers of the machine, so a test of
@@ -89,8 +93,16 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub const PLAIN: Self = Self { folder: "server", mode: "Super", account: None, private: &[] };
-    pub const APART: Self = Self { account: Some(SERVER_ACCOUNT), ..Self::PLAIN };
+    pub const PLAIN: Self = Self {
+        folder: "server",
+        mode: "Super",
+        account: None,
+        private: &[],
+    };
+    pub const APART: Self = Self {
+        account: Some(SERVER_ACCOUNT),
+        ..Self::PLAIN
+    };
 }
 
 /// A private server on loopback.
@@ -116,9 +128,15 @@ impl<'a> Server<'a> {
 
     pub fn start_on(_machine: &Machine, site: &'a Site, setup: Setup) -> Self {
         let port = free_port();
-        let account = setup.account.map(|account| account.to_string()).unwrap_or_default();
-        let mounts: String =
-            setup.private.iter().map(|folder| format!("mount -t tmpfs none {folder}; ")).collect();
+        let account = setup
+            .account
+            .map(|account| account.to_string())
+            .unwrap_or_default();
+        let mounts: String = setup
+            .private
+            .iter()
+            .map(|folder| format!("mount -t tmpfs none {folder}; "))
+            .collect();
         // The script is opened first, since the project may lie in one of those folders.
         let script = format!(
             "exec 3<{SCRIPTS}/server; {mounts} exec bash /dev/fd/3 up {} {port} {account}",
@@ -128,12 +146,22 @@ impl<'a> Server<'a> {
             [] => site.program("bash", &["-c", &script]),
             _ => site.program("unshare", &["-m", "bash", "-c", &script]),
         };
-        succeed(command.env("ISC_PASSWORD", PASSWORD).env("SERVER_MODE", setup.mode));
+        succeed(
+            command
+                .env("ISC_PASSWORD", PASSWORD)
+                .env("SERVER_MODE", setup.mode),
+        );
         if let Some(account) = setup.account {
             give(&site.path("db.fdb"), account, 0o666);
         }
         let database = format!("localhost/{port}:{}", site.path("db.fdb").display());
-        Self { site, folder: setup.folder, port, database, _machine: None }
+        Self {
+            site,
+            folder: setup.folder,
+            port,
+            database,
+            _machine: None,
+        }
     }
 
     pub fn sql(&self, statements: &str) -> Ran {
@@ -144,14 +172,20 @@ impl<'a> Server<'a> {
     /// A user who stays attached, and runs whatever is written to the child's standard input.
     pub fn attach(&self) -> Background {
         let others = self.attachments();
-        let user = self.client("isql-fb", &["-q", &self.database]).stdin(Stdio::piped()).spawn().unwrap();
+        let user = self
+            .client("isql-fb", &["-q", &self.database])
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
         wait_until("the user has attached", || self.attachments() > others);
         Background(user)
     }
 
     pub fn client(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = self.site.program(program, arguments);
-        command.env("ISC_PASSWORD", PASSWORD).env("FIREBIRD", self.site.path(self.folder));
+        command
+            .env("ISC_PASSWORD", PASSWORD)
+            .env("FIREBIRD", self.site.path(self.folder));
         command
     }
 
@@ -164,14 +198,18 @@ impl<'a> Server<'a> {
     }
 
     pub fn attachments(&self) -> usize {
-        let listed = self.sql("set list on; select mon$user from mon$attachments where mon$system_flag = 0;");
+        let listed = self
+            .sql("set list on; select mon$user from mon$attachments where mon$system_flag = 0;");
         listed.out.matches("MON$USER").count() - 1
     }
 }
 
 impl Drop for Server<'_> {
     fn drop(&mut self) {
-        self.site.program(format!("{SCRIPTS}/server"), &["down", self.folder]).output().ok();
+        self.site
+            .program(format!("{SCRIPTS}/server"), &["down", self.folder])
+            .output()
+            .ok();
     }
 }
 
@@ -182,11 +220,20 @@ pub fn signal(child: &Child, signal: Signal) {
 /// The command lines of the programs that a test started, known by its lock folder.
 pub fn processes_of(site: &Site) -> Vec<String> {
     let mark = format!("FIREBIRD_LOCK={}", site.path("").display());
-    let text = |path: PathBuf| String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned();
-    let folders = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+    let text = |path: PathBuf| {
+        String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
+    };
+    let folders = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|entry| entry.path());
     // Reading a busy program's environment can block for long; its name cannot.
     folders
-        .filter(|folder| ["gbak", "fio"].iter().any(|name| text(folder.join("comm")).starts_with(name)))
+        .filter(|folder| {
+            ["gbak", "fio"]
+                .iter()
+                .any(|name| text(folder.join("comm")).starts_with(name))
+        })
         .filter(|folder| text(folder.join("environ")).contains(&mark))
         .map(|folder| text(folder.join("cmdline")).replace('\0', " "))
         .collect()
@@ -194,7 +241,9 @@ pub fn processes_of(site: &Site) -> Vec<String> {
 
 pub fn wait_for_gbak(site: &Site) {
     wait_until("gbak runs", || {
-        processes_of(site).iter().any(|line| line.split(' ').next().unwrap().ends_with("gbak"))
+        processes_of(site)
+            .iter()
+            .any(|line| line.split(' ').next().unwrap().ends_with("gbak"))
     });
     std::thread::sleep(std::time::Duration::from_millis(200));
 }
@@ -204,7 +253,11 @@ pub fn with_small_volume(site: &Site, size: &str, script: &str) -> Ran {
     let script = format!(
         "mount -t tmpfs -o size={size} none out; {script}; code=$?; ls -A out | sed 's/^/LEFT /'; exit $code"
     );
-    site.program("unshare", &["-rm", "sh", "-c", &script]).env("GBAKMETER", PROGRAM).output().unwrap().into()
+    site.program("unshare", &["-rm", "sh", "-c", &script])
+        .env("GBAKMETER", PROGRAM)
+        .output()
+        .unwrap()
+        .into()
 }
 
 /// Ends a helper when its test does.
@@ -232,8 +285,13 @@ pub fn as_user(site: &Site, prelude: &str, arguments: &[&str]) -> Command {
     let script = format!(
         "{prelude}\nexec setpriv --reuid {USER_ACCOUNT} --regid {USER_ACCOUNT} --clear-groups ./gbakmeter \"$@\""
     );
-    let mut command = site.program("unshare", &[&["-m", "sh", "-ec", &script, "sh"], arguments].concat());
-    command.env("ISC_PASSWORD", PASSWORD).env("FIREBIRD_LOCK", site.path("user-lock"));
+    let mut command = site.program(
+        "unshare",
+        &[&["-m", "sh", "-ec", &script, "sh"], arguments].concat(),
+    );
+    command
+        .env("ISC_PASSWORD", PASSWORD)
+        .env("FIREBIRD_LOCK", site.path("user-lock"));
     command
 }
 
@@ -253,7 +311,11 @@ impl<'a> Disk<'a> {
     }
 
     pub fn cap(&self, mb_per_s: &str) {
-        succeed(&mut self.0.program(format!("{SCRIPTS}/slow-disk"), &["rate", "disk", mb_per_s]));
+        succeed(
+            &mut self
+                .0
+                .program(format!("{SCRIPTS}/slow-disk"), &["rate", "disk", mb_per_s]),
+        );
     }
 
     /// Moves the site's database onto the disk, and leaves a link in its place.
@@ -267,7 +329,11 @@ impl Drop for Disk<'_> {
     fn drop(&mut self) {
         // A killed server takes a moment to let go of its files.
         wait_until("the disk is down", || {
-            ran(&mut self.0.program(format!("{SCRIPTS}/slow-disk"), &["down", "disk"])).code == Some(0)
+            ran(&mut self
+                .0
+                .program(format!("{SCRIPTS}/slow-disk"), &["down", "disk"]))
+            .code
+                == Some(0)
         });
     }
 }

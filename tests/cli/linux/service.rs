@@ -7,7 +7,8 @@ use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 
 /// Every attachment takes 1.5 s.
-const SLOW_ATTACH: &str = "set term ^; create trigger SLOW on connect as declare until timestamp; begin
+const SLOW_ATTACH: &str =
+    "set term ^; create trigger SLOW on connect as declare until timestamp; begin
     until = dateadd(1500 millisecond to cast('now' as timestamp));
     while (cast('now' as timestamp) < until) do begin end end^";
 
@@ -19,7 +20,9 @@ fn is_backing_up(server: &Server<'_>) -> bool {
 
 #[track_caller]
 fn assert_nothing_is_left(site: &Site, server: &Server<'_>) {
-    wait_until("all its processes are gone", || processes_of(site).is_empty());
+    wait_until("all its processes are gone", || {
+        processes_of(site).is_empty()
+    });
     wait_until("the server has let go", || server.attachments() == 0);
     assert_eq!(names_in(&site.path("out")), [""; 0]);
 }
@@ -35,11 +38,25 @@ fn a_server_with_its_own_tmp_gets_a_pipe_that_it_can_reach_or_none() {
     for (private, code) in [(&["/tmp"][..], 0), (&["/tmp", "/dev/shm"], 2)] {
         let site = small_site();
         give(&site.path("out"), USER_ACCOUNT, 0o750);
-        let server = Server::start_as(&site, Setup { private, ..Setup::APART });
+        let server = Server::start_as(
+            &site,
+            Setup {
+                private,
+                ..Setup::APART
+            },
+        );
         for target in ["out", "out/kept.fbk"] {
-            let run =
-                ran(&mut as_user(&site, "", &["run", &server.database, target, "--service"])).exits(code);
-            run.says(if code == 0 { "MB/s" } else { "leave out --service" });
+            let run = ran(&mut as_user(
+                &site,
+                "",
+                &["run", &server.database, target, "--service"],
+            ))
+            .exits(code);
+            run.says(if code == 0 {
+                "MB/s"
+            } else {
+                "leave out --service"
+            });
         }
         assert_eq!(names_in(&site.path("out")).len(), usize::from(code == 0));
         for folder in private {
@@ -54,15 +71,24 @@ fn the_pipe_lies_in_no_sticky_folder() {
     let site = large_site();
     give(&site.path("out"), 0, 0o1777);
     let server = Server::start_as(&site, Setup::APART);
-    let child = as_user(&site, "", &["run", &server.database, "out", "--service"]).spawn().unwrap();
+    let child = as_user(&site, "", &["run", &server.database, "out", "--service"])
+        .spawn()
+        .unwrap();
     // With fs.protected_fifos, a server may not open another account's pipe in a sticky folder.
     let pipe = || {
-        Some(site.path("out").join(names_in(&site.path("out")).pop()?).join("pipe"))
-            .filter(|pipe| pipe.exists())
+        Some(
+            site.path("out")
+                .join(names_in(&site.path("out")).pop()?)
+                .join("pipe"),
+        )
+        .filter(|pipe| pipe.exists())
     };
     wait_until("the pipe is made", || pipe().is_some());
     let folder = pipe().unwrap().parent().unwrap().metadata().unwrap();
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&folder) & 0o7777, 0o711);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&folder) & 0o7777,
+        0o711
+    );
     Ran::from(child.wait_with_output().unwrap()).exits(0);
 }
 
@@ -76,18 +102,28 @@ fn no_signal_during_a_slow_attach_leaves_a_file_or_a_backup() {
     for (owner, mode) in [(USER_ACCOUNT, 0o777), (SERVER_ACCOUNT, 0o755)] {
         give(&site.path("out"), owner, mode);
         for stop in [Signal::KILL, Signal::TERM] {
-            let child =
-                as_user(&site, "", &["run", &server.database, "out/kept.fbk", "--service"]).spawn().unwrap();
+            let child = as_user(
+                &site,
+                "",
+                &["run", &server.database, "out/kept.fbk", "--service"],
+            )
+            .spawn()
+            .unwrap();
             wait_for_gbak(&site);
             signal(&child, stop);
             assert_ne!(child.wait_with_output().unwrap().status.code(), Some(0));
             std::thread::sleep(Duration::from_secs(2));
-            wait_until("all its processes are gone", || processes_of(&site).is_empty());
+            wait_until("all its processes are gone", || {
+                processes_of(&site).is_empty()
+            });
             assert!(!is_backing_up(&server));
             // Until it can be cancelled, the server may well finish; but never in a pipe's place.
             let left = names_in(&site.path("out"));
             if owner == SERVER_ACCOUNT && left == ["kept.fbk"] {
-                assert_ne!(site.json(&["analyze", "out"])["backups"][0]["status"], "incomplete");
+                assert_ne!(
+                    site.json(&["analyze", "out"])["backups"][0]["status"],
+                    "incomplete"
+                );
                 std::fs::remove_file(site.path("out/kept.fbk")).unwrap();
             }
             assert_nothing_is_left(&site, &server);
@@ -102,9 +138,10 @@ fn translate_addresses(to: u16) -> u16 {
     std::thread::spawn(move || {
         for client in listener.incoming().map(Result::unwrap) {
             let server = TcpStream::connect(("127.0.0.1", to)).unwrap();
-            for (mut from, mut to) in
-                [(client.try_clone().unwrap(), server.try_clone().unwrap()), (server, client)]
-            {
+            for (mut from, mut to) in [
+                (client.try_clone().unwrap(), server.try_clone().unwrap()),
+                (server, client),
+            ] {
                 std::thread::spawn(move || {
                     std::io::copy(&mut from, &mut to).ok();
                     to.shutdown(std::net::Shutdown::Both).ok();
@@ -124,22 +161,39 @@ fn a_backup_that_the_server_writes_is_cancelled_and_the_nightly_job_is_not() {
     give(&site.path("out"), SERVER_ACCOUNT, 0o755);
     let file = site.path("db.fdb").display().to_string();
     for mode in ["Super", "Classic"] {
-        let server = Server::start_as(&site, Setup { mode, ..Setup::APART });
+        let server = Server::start_as(
+            &site,
+            Setup {
+                mode,
+                ..Setup::APART
+            },
+        );
         succeed(&mut site.program("dd", &["if=db.fdb", "iflag=nocache", "count=0"]));
         disk.cap("4");
         let manager = format!("localhost/{}:service_mgr", server.port);
         let nightly = format!("{}/nightly.fbk", site.path("server").display());
-        let nightly = server.client("gbak", &["-b", "-g", "-se", &manager, &file, &nightly]).spawn().unwrap();
+        let nightly = server
+            .client("gbak", &["-b", "-g", "-se", &manager, &file, &nightly])
+            .spawn()
+            .unwrap();
         wait_until("the nightly job runs", || is_backing_up(&server));
         let translated = format!("127.0.0.1/{}:{file}", translate_addresses(server.port));
-        for (database, stop) in
-            [(&server.database, Signal::INT), (&server.database, Signal::KILL), (&translated, Signal::KILL)]
-        {
-            let ours = as_user(&site, "", &["run", database, "out/kept.fbk", "--service"]).spawn().unwrap();
-            wait_until("the server writes our file", || site.path("out/kept.fbk").exists());
+        for (database, stop) in [
+            (&server.database, Signal::INT),
+            (&server.database, Signal::KILL),
+            (&translated, Signal::KILL),
+        ] {
+            let ours = as_user(&site, "", &["run", database, "out/kept.fbk", "--service"])
+                .spawn()
+                .unwrap();
+            wait_until("the server writes our file", || {
+                site.path("out/kept.fbk").exists()
+            });
             signal(&ours, stop);
             assert_ne!(ours.wait_with_output().unwrap().status.code(), Some(0));
-            wait_until("the file is gone", || names_in(&site.path("out")).is_empty());
+            wait_until("the file is gone", || {
+                names_in(&site.path("out")).is_empty()
+            });
         }
         disk.cap("max");
         Ran::from(nightly.wait_with_output().unwrap()).exits(0);
@@ -160,11 +214,26 @@ fn a_role_or_a_signal_to_every_process_does_not_leave_the_server_running() {
     ));
     succeed(&mut site.program("dd", &["if=db.fdb", "iflag=nocache", "count=0"]));
     disk.cap("2");
-    let backup =
-        ["run", &server.database, "out/kept.fbk", "--service", "--user", "BOB", "--", "-role", "RDB$ADMIN"];
-    for signals in ["kill -INT $0", "kill -TERM $0 $1", "kill -KILL $(pgrep -x gbak -P $(pgrep -d, -P $0))"] {
+    let backup = [
+        "run",
+        &server.database,
+        "out/kept.fbk",
+        "--service",
+        "--user",
+        "BOB",
+        "--",
+        "-role",
+        "RDB$ADMIN",
+    ];
+    for signals in [
+        "kill -INT $0",
+        "kill -TERM $0 $1",
+        "kill -KILL $(pgrep -x gbak -P $(pgrep -d, -P $0))",
+    ] {
         let ours = as_user(&site, "", &backup).spawn().unwrap();
-        wait_until("the server writes our file", || site.path("out/kept.fbk").exists());
+        wait_until("the server writes our file", || {
+            site.path("out/kept.fbk").exists()
+        });
         let id = ours.id().to_string();
         let family = format!("c=$(pgrep -d, -P {id}); pgrep -P {id},$c");
         let family = succeed(&mut site.program("sh", &["-c", &family])).out;
@@ -172,7 +241,14 @@ fn a_role_or_a_signal_to_every_process_does_not_leave_the_server_running() {
         assert_ne!(ours.wait_with_output().unwrap().status.code(), Some(0));
         assert_nothing_is_left(&site, &server);
     }
-    ran(&mut as_user(&site, "", &backup[..6])).exits(2).says("could not stop a backup");
-    succeed(&mut server.client("gfix", &["-shut", "single", "-force", "0", &server.database]));
-    ran(&mut as_user(&site, "", &backup[..4])).exits(2).says("only one user");
+    ran(&mut as_user(&site, "", &backup[..6]))
+        .exits(2)
+        .says("could not stop a backup");
+    succeed(&mut server.client(
+        "gfix",
+        &["-shut", "single", "-force", "0", &server.database],
+    ));
+    ran(&mut as_user(&site, "", &backup[..4]))
+        .exits(2)
+        .says("only one user");
 }

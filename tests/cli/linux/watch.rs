@@ -6,7 +6,10 @@ use std::process::Child;
 use std::time::Duration;
 
 fn watch(site: &Site, arguments: &[&str]) -> Child {
-    let child = site.command(&[&["watch", "-o", "seen.json"], arguments].concat()).spawn().unwrap();
+    let child = site
+        .command(&[&["watch", "-o", "seen.json"], arguments].concat())
+        .spawn()
+        .unwrap();
     std::thread::sleep(Duration::from_millis(700));
     child
 }
@@ -18,13 +21,18 @@ fn seen(site: &Site, mut watch: Child) -> Value {
 }
 
 fn backup_to(site: &Site, file: &str) -> Child {
-    site.program("gbak", &["-b", "-g", "-v", "-st", "T", "db.fdb", file]).spawn().unwrap()
+    site.program("gbak", &["-b", "-g", "-v", "-st", "T", "db.fdb", file])
+        .spawn()
+        .unwrap()
 }
 
 /// gbak's own figures for the same backup.
 #[track_caller]
 fn assert_agrees(site: &Site, watched: &Value, gbak: Child) {
-    site.write("gbak.log", Ran::from(gbak.wait_with_output().unwrap()).exits(0).out);
+    site.write(
+        "gbak.log",
+        Ran::from(gbak.wait_with_output().unwrap()).exits(0).out,
+    );
     let own = &site.json(&["analyze", "gbak.log"])["backups"][0];
     assert_eq!(watched["bytes"], own["bytes"], "{watched}");
     assert!(
@@ -72,7 +80,10 @@ fn a_folder_yields_each_backup_once_and_nothing_else() {
         .map(|file| file.rsplit('/').next().unwrap()[..2].to_owned())
         .collect();
     names.sort();
-    assert_eq!((names.concat(), column(&backups, "status")), ("1.a.b.".into(), "ok ok ok".into()));
+    assert_eq!(
+        (names.concat(), column(&backups, "status")),
+        ("1.a.b.".into(), "ok ok ok".into())
+    );
     let size = site.path("out/copy.fbk").metadata().unwrap().len();
     assert!(
         backups
@@ -119,5 +130,8 @@ fn a_finished_file_alone_agrees_with_gbak_and_a_plain_copy_gives_no_speed() {
     assert_agrees(&site, &site.json(&["analyze", "out"])["backups"][0], gbak);
     std::thread::sleep(Duration::from_secs(3));
     succeed(&mut site.program("cp", &["out/a.fbk", "copy.fbk"]));
-    assert_eq!(site.json(&["analyze", "copy.fbk"])["backups"][0]["mb_per_s"], Value::Null);
+    assert_eq!(
+        site.json(&["analyze", "copy.fbk"])["backups"][0]["mb_per_s"],
+        Value::Null
+    );
 }

@@ -1,7 +1,8 @@
 //! `run -- gbak …`
 
 use super::lab::{
-    PASSWORD, Server, large_site, processes_of, signal, small_site, succeed, wait_for_gbak, with_small_volume,
+    PASSWORD, Server, large_site, processes_of, signal, small_site, succeed, wait_for_gbak,
+    with_small_volume,
 };
 use crate::support::{PROGRAM, Ran, Site, column, has_note, wait_until};
 use rustix::process::Signal;
@@ -16,10 +17,12 @@ fn the_command_keeps_its_output_and_every_form_gives_gbaks_own_size() {
     let site = small_site();
     let bare = succeed(&mut site.program("gbak", &["-b", "-g", "-v", "db.fdb", "a.fbk"]));
     assert_eq!(
-        site.run(&["run", "--record", "history", "--", "gbak", "-b", "-g", "-v", "db.fdb", "a.fbk"])
-            .exits(0)
-            .says("MB/s")
-            .out,
+        site.run(&[
+            "run", "--record", "history", "--", "gbak", "-b", "-g", "-v", "db.fdb", "a.fbk"
+        ])
+        .exits(0)
+        .says("MB/s")
+        .out,
         bare.out
     );
     for form in [
@@ -28,15 +31,32 @@ fn the_command_keeps_its_output_and_every_form_gives_gbaks_own_size() {
         "gbak -b -g db.fdb stdout | cat > piped",
         "gbak -b db.fdb stdout > sent",
     ] {
-        succeed(&mut site.program("sh", &["-c", &format!("\"$0\" run --record history -- {form}"), PROGRAM]));
+        succeed(&mut site.program(
+            "sh",
+            &[
+                "-c",
+                &format!("\"$0\" run --record history -- {form}"),
+                PROGRAM,
+            ],
+        ));
     }
-    let (size, backups) = (site.path("a.fbk").metadata().unwrap().len(), recorded(&site));
+    let (size, backups) = (
+        site.path("a.fbk").metadata().unwrap().len(),
+        recorded(&site),
+    );
     for (form, backup) in backups.as_array().unwrap().iter().enumerate() {
         // Into a pipe, the size is known from what gbak wrote, which includes a few database pages.
         let excess = backup["bytes"].as_u64().unwrap() - size;
-        assert!(if form == 3 { excess < 100_000 && has_note(backup, "estimated_size") } else { excess == 0 });
+        assert!(if form == 3 {
+            excess < 100_000 && has_note(backup, "estimated_size")
+        } else {
+            excess == 0
+        });
     }
-    assert_eq!(["piped", "sent"].map(|name| site.path(name).metadata().unwrap().len()), [size; 2]);
+    assert_eq!(
+        ["piped", "sent"].map(|name| site.path(name).metadata().unwrap().len()),
+        [size; 2]
+    );
     assert!(has_note(&backups[3], "piped") && backups[2]["tables"][0]["name"] == "ORDERS");
 }
 
@@ -44,16 +64,55 @@ fn the_command_keeps_its_output_and_every_form_gives_gbaks_own_size() {
 #[ignore = "needs Firebird"]
 fn the_exit_code_is_gbaks_whatever_happens_to_the_report() {
     let site = small_site();
-    site.run(&["run", "--record", "no/folder", "--fail-below", "1e9", "--", "gbak", "-b", "db.fdb", "a.fbk"])
-        .exits(0)
-        .says("cannot record");
-    site.run(&["run", "--record", "history", "--", "gbak", "-c", "a.fbk", "restored.fdb"])
-        .exits(0)
-        .says("not rated");
-    site.run(&["run", "--record", "history", "--", "gbak", "-b", "absent.fdb", "a.fbk"])
-        .exits(1)
-        .says("gbak: ERROR");
-    site.run(&["run", "--record", "history", "--", "./absent/gbak", "-b", "db.fdb", "a.fbk"]).exits(127);
+    site.run(&[
+        "run",
+        "--record",
+        "no/folder",
+        "--fail-below",
+        "1e9",
+        "--",
+        "gbak",
+        "-b",
+        "db.fdb",
+        "a.fbk",
+    ])
+    .exits(0)
+    .says("cannot record");
+    site.run(&[
+        "run",
+        "--record",
+        "history",
+        "--",
+        "gbak",
+        "-c",
+        "a.fbk",
+        "restored.fdb",
+    ])
+    .exits(0)
+    .says("not rated");
+    site.run(&[
+        "run",
+        "--record",
+        "history",
+        "--",
+        "gbak",
+        "-b",
+        "absent.fdb",
+        "a.fbk",
+    ])
+    .exits(1)
+    .says("gbak: ERROR");
+    site.run(&[
+        "run",
+        "--record",
+        "history",
+        "--",
+        "./absent/gbak",
+        "-b",
+        "db.fdb",
+        "a.fbk",
+    ])
+    .exits(127);
     assert_eq!(column(&recorded(&site), "status"), "failed failed");
 }
 
@@ -78,13 +137,21 @@ fn gbak_gets_the_signals_and_nobody_sees_the_password() {
         .spawn()
         .unwrap();
     wait_for_gbak(&site);
-    wait_until("the password is accepted", || site.path("out/a.fbk").exists());
+    wait_until("the password is accepted", || {
+        site.path("out/a.fbk").exists()
+    });
     let seen = processes_of(&site);
-    assert!(seen.len() == 3 && !seen.concat().contains(PASSWORD), "{seen:?}");
+    assert!(
+        seen.len() == 3 && !seen.concat().contains(PASSWORD),
+        "{seen:?}"
+    );
     // gbak itself sometimes carries on after SIGTERM; this one always ends it.
     signal(&child, Signal::USR1);
     let output = child.wait_with_output().unwrap();
-    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(Signal::USR1.as_raw()));
+    assert_eq!(
+        std::os::unix::process::ExitStatusExt::signal(&output.status),
+        Some(Signal::USR1.as_raw())
+    );
     assert!(!Ran::from(output).says("FAILED").err.contains(PASSWORD));
 }
 
@@ -93,7 +160,19 @@ fn gbak_gets_the_signals_and_nobody_sees_the_password() {
 fn nohup_still_shields_the_backup() {
     let site = large_site();
     let child = site
-        .program("nohup", &[PROGRAM, "run", "--", "gbak", "-b", "-g", "db.fdb", "out/a.fbk"])
+        .program(
+            "nohup",
+            &[
+                PROGRAM,
+                "run",
+                "--",
+                "gbak",
+                "-b",
+                "-g",
+                "db.fdb",
+                "out/a.fbk",
+            ],
+        )
         .spawn()
         .unwrap();
     wait_for_gbak(&site);
@@ -103,7 +182,10 @@ fn nohup_still_shields_the_backup() {
 
 fn wrapped(site: &Site, script: &str) -> serde_json::Value {
     let wrapper = format!("{PROGRAM} run --record history --");
-    site.program("bash", &["-c", script]).env("W", wrapper).output().unwrap();
+    site.program("bash", &["-c", script])
+        .env("W", wrapper)
+        .output()
+        .unwrap();
     recorded(site).as_array_mut().unwrap().pop().unwrap()
 }
 
@@ -116,11 +198,21 @@ fn a_password_in_any_form_shows_no_longer_than_without_the_wrapper() {
         format!("ISC_PASSWORD={PASSWORD}"),
         format!("exec gbak -b -pas {PASSWORD} {} out/a.fbk", server.database),
     );
-    for command in
-        [&["env", &variable, "gbak", "-b", &server.database, "out/a.fbk"][..], &["sh", "-c", &script]]
-    {
+    for command in [
+        &[
+            "env",
+            &variable,
+            "gbak",
+            "-b",
+            &server.database,
+            "out/a.fbk",
+        ][..],
+        &["sh", "-c", &script],
+    ] {
         let child = site.command(&["run", "--"]).args(command).spawn().unwrap();
-        wait_until("the password is accepted", || site.path("out/a.fbk").exists());
+        wait_until("the password is accepted", || {
+            site.path("out/a.fbk").exists()
+        });
         assert!(!processes_of(&site).concat().contains(PASSWORD));
         Ran::from(child.wait_with_output().unwrap()).exits(0);
         std::fs::remove_file(site.path("out/a.fbk")).unwrap();
@@ -132,9 +224,18 @@ fn a_password_in_any_form_shows_no_longer_than_without_the_wrapper() {
         "-password=X db.fdb a.fbk",
         "-pas a X db.fdb a.fbk",
     ] {
-        let backup = wrapped(&site, &format!("$W gbak -b {}", mistake.replace('X', PASSWORD)));
+        let backup = wrapped(
+            &site,
+            &format!("$W gbak -b {}", mistake.replace('X', PASSWORD)),
+        );
         assert_eq!(backup["status"], "failed");
-        assert!(!site.read("history").to_lowercase().contains(&PASSWORD.to_lowercase()), "{mistake}");
+        assert!(
+            !site
+                .read("history")
+                .to_lowercase()
+                .contains(&PASSWORD.to_lowercase()),
+            "{mistake}"
+        );
     }
 }
 
@@ -142,16 +243,37 @@ fn a_password_in_any_form_shows_no_longer_than_without_the_wrapper() {
 #[ignore = "needs Firebird"]
 fn gbaks_own_error_is_the_cause_wherever_it_goes() {
     let site = small_site();
-    for rest in ["", "2> log", ">> log 2>&1", "2> /dev/null", "-v 2>&1 | cat", "-y own.log"] {
+    for rest in [
+        "",
+        "2> log",
+        ">> log 2>&1",
+        "2> /dev/null",
+        "-v 2>&1 | cat",
+        "-y own.log",
+    ] {
         let backup = wrapped(&site, &format!("$W gbak -b absent.fdb a.fbk {rest}"));
-        assert!(backup["error"].as_str().unwrap().contains("No such file"), "{rest}: {backup}");
+        assert!(
+            backup["error"].as_str().unwrap().contains("No such file"),
+            "{rest}: {backup}"
+        );
     }
-    site.run(&["analyze", "history", "-f", "nagios"]).exits(2).says("No such file");
+    site.run(&["analyze", "history", "-f", "nagios"])
+        .exits(2)
+        .says("No such file");
 
     site.write("broken/libfbclient.so.2", "");
     let backup = wrapped(&site, "LD_LIBRARY_PATH=broken $W gbak -b db.fdb a.fbk");
-    assert!(backup["error"].as_str().unwrap().contains("shared libraries"), "{backup}");
-    let own = site.command(&["run", "--embedded", "db.fdb", "out"]).env("LD_LIBRARY_PATH", "broken").output();
+    assert!(
+        backup["error"]
+            .as_str()
+            .unwrap()
+            .contains("shared libraries"),
+        "{backup}"
+    );
+    let own = site
+        .command(&["run", "--embedded", "db.fdb", "out"])
+        .env("LD_LIBRARY_PATH", "broken")
+        .output();
     Ran::from(own.unwrap()).exits(2).says("shared libraries");
 }
 
@@ -164,12 +286,24 @@ fn a_launcher_adds_neither_time_nor_success() {
         "flock gbak.lock sleep 3 & sleep 0.2; $W flock gbak.lock gbak -b -g -v -st t db.fdb a.fbk > log",
     );
     let own = &site.json(&["analyze", "log"])["backups"][0];
-    assert_eq!((&backup["bytes"], backup["database"].as_str()), (&own["bytes"], Some("db.fdb")));
-    assert!((backup["seconds"].as_f64().unwrap() - own["seconds"].as_f64().unwrap()).abs() < 1.0, "{backup}");
+    assert_eq!(
+        (&backup["bytes"], backup["database"].as_str()),
+        (&own["bytes"], Some("db.fdb"))
+    );
+    assert!(
+        (backup["seconds"].as_f64().unwrap() - own["seconds"].as_f64().unwrap()).abs() < 1.0,
+        "{backup}"
+    );
 
-    let skipped = wrapped(&site, "flock gbak.lock $W flock -n -E 0 gbak.lock gbak -b db.fdb a.fbk");
+    let skipped = wrapped(
+        &site,
+        "flock gbak.lock $W flock -n -E 0 gbak.lock gbak -b db.fdb a.fbk",
+    );
     assert_eq!(skipped["status"], "incomplete");
-    let cut = wrapped(&site, "$W gbak -b db.fdb stdout | head -c 1000000 > /dev/null");
+    let cut = wrapped(
+        &site,
+        "$W gbak -b db.fdb stdout | head -c 1000000 > /dev/null",
+    );
     assert_eq!(cut["status"], "failed");
 }
 
@@ -180,8 +314,13 @@ fn a_script_that_hides_gbaks_exit_code_does_not_hide_its_failure() {
     site.write("gbak-nightly.sh", "#!/bin/sh\ngbak \"$@\"\necho done\n");
     succeed(&mut site.program("chmod", &["+x", "gbak-nightly.sh"]));
     let backup = wrapped(&site, "$W ./gbak-nightly.sh -b -g absent.fdb a.fbk");
-    assert!(backup["status"] == "failed" && backup["error"].as_str().unwrap().contains("No such file"));
-    assert_eq!(wrapped(&site, "$W ./gbak-nightly.sh -b -g db.fdb a.fbk")["status"], "ok");
+    assert!(
+        backup["status"] == "failed" && backup["error"].as_str().unwrap().contains("No such file")
+    );
+    assert_eq!(
+        wrapped(&site, "$W ./gbak-nightly.sh -b -g db.fdb a.fbk")["status"],
+        "ok"
+    );
 }
 
 #[test]
@@ -194,5 +333,8 @@ fn a_services_stdout_that_is_cut_is_not_ok_though_gbak_ends_with_0() {
     let outputs = ["> whole.fbk", "> out/cut.fbk", "> /dev/full"];
     let script = outputs.map(|output| format!("{PROGRAM} run --record history -- {gbak} {output}"));
     with_small_volume(&site, "64k", &script.join("; "));
-    assert_eq!(column(&recorded(&site), "status"), "ok incomplete unconfirmed");
+    assert_eq!(
+        column(&recorded(&site), "status"),
+        "ok incomplete unconfirmed"
+    );
 }

@@ -1,0 +1,272 @@
+//! One run of a job, from starting gbak to cleaning up after it.
+
+use super::destination::{Destination, Kept};
+use super::fifo::Unreachable;
+use super::relay::Relay;
+use super::{Job, Measured, Target, minder};
+use crate::measure::backup::conclude::{Elapsed, Ending, Files, Observation, Product, conclude};
+use crate::measure::backup::describe_progress;
+use crate::measure::sample::{Output, Sampler};
+use crate::measure::supervise::{Listener, Supervised};
+use crate::measure::{Interrupted, Progress, check_interrupt, room};
+use crate::model::{Answer, Bytes, Failure, Moment, Origin, Remark};
+use crate::os;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// Free space and Ctrl-C are looked at this often at least.
+const GUARD_INTERVAL: Duration = Duration::from_millis(100);
+/// A backup that has written its last byte is given this long to exit, even past a sample's end.
+const LAST_STEPS: Duration = Duration::from_secs(3);
+/// For a server to find its pipe closed.
+const TIME_TO_NOTICE: Duration = Duration::from_secs(1);
+
+pub struct Attempt<'a> {
+    job: &'a Job,
+    target: &'a Target,
+    // Dropped in this order: gbak must be gone before its file is.
+    gbak: Supervised,
+    relay: Option<Relay>,
+    destination: Destination,
+    listener: Listener,
+    started: Moment,
+    began: Instant,
+}
+
+/// Why we stopped following gbak.
+enum Halt {
+    Exited(Instant),
+    SampleTaken,
+    Stopped(anyhow::Error),
+}
+
+impl<'a> Attempt<'a> {
+    pub fn run(
+        job: &'a Job,
+        target: &'a Target,
+        statistics: bool,
+        pipe_place: &Path,
+        progress: Progress<'_>,
+    ) -> Result<Measured> {
+        check_interrupt()?;
+        let mut destination = Destination::prepare(
+            target,
+            job.connection.route,
+            job.sample.is_some(),
+            pipe_place,
+        )?;
+        let mut sampler = Sampler::prepare(job.subject(target), false);
+
+        let (mut gbak, process, began) = start(job, &destination, statistics)?;
+        let started = Moment::now();
+        let relay = destination.start_relay(&mut gbak.child);
+        let mut listener = Listener::default();
+        listener.listen(gbak.child.stdout.take());
+        listener.listen(gbak.child.stderr.take());
+        sampler.begin(Some(process));
+        Self {
+            job,
+            target,
+            gbak,
+            relay,
+            destination,
+            listener,
+            started,
+            began,
+        }
+        .see_through(sampler, progress)
+    }
+
+    fn see_through(mut self, mut sampler: Sampler, progress: Progress<'_>) -> Result<Measured> {
+        let halt = self.follow(&mut sampler, progress);
+        let route = sampler.route;
+        let evidence = sampler.finish();
+        let is_sample = matches!(halt, Halt::SampleTaken);
+        let (end, relayed) = self.wind_up(halt)?;
+        let exit = self.gbak.status()?;
+        let on_disk = self.size_on_disk();
+        let heard = self.listener.finish();
+
+        let cause = heard.transcript.cause_of_failure().unwrap_or_default();
+        if relayed == Some(Bytes::ZERO) && self.destination.was_out_of_reach(&cause) {
+            return Err(Unreachable.into());
+        }
+        if let (Some(received), Some(sent)) = (relayed, heard.transcript.bytes) {
+            ensure!(
+                received == sent || is_sample,
+                "the backup did not arrive whole through the pipe, and was not kept"
+            );
+        }
+        let mut observation = Observation {
+            origin: Origin::Run,
+            order: self.job.order(),
+            started: self.started,
+            ending: if is_sample {
+                Ending::Sampled
+            } else if exit.success() {
+                Ending::Succeeded
+            } else {
+                Ending::Failed(Failure::Ended {
+                    status: exit.to_string(),
+                })
+            },
+            product: match (relayed, on_disk) {
+                (Some(size), _) => Product::Relayed(size),
+                (None, Some(size)) => Product::Files(Files::new(size, Answer::CannotTell)),
+                (None, None) => Product::OutOfSight,
+            },
+            elapsed: Elapsed::Exactly((end - self.began).into()),
+            transcript: heard.transcript,
+            route,
+            evidence: Some(evidence),
+            remarks: Vec::new(),
+        };
+        if relayed.is_some() {
+            observation.remarks.push(Remark::Relayed);
+        }
+        if self.job.refusal.is_some() {
+            observation
+                .remarks
+                .push(Remark::NoFacts(self.job.refusal.clone()));
+        }
+        if observation.status().finished()
+            && let Some(Kept { file, remark }) = self.destination.keep(self.target)
+        {
+            observation.order.file = Some(file.display().to_string());
+            observation.remarks.extend(remark);
+        }
+        Ok(Measured {
+            backup: conclude(observation),
+            raw: heard.raw,
+        })
+    }
+
+    fn size_on_disk(&self) -> Option<Bytes> {
+        // A remote server's path may name another file here.
+        self.target.folder()?;
+        Some(Bytes(self.destination.argument.metadata().ok()?.len()))
+    }
+
+    fn output(&self) -> Output {
+        match &self.relay {
+            Some(relay) => Output {
+                bytes: Some(relay.received()),
+                modified: None,
+                relay_is_waiting: Some(relay.is_waiting_for_disk()),
+            },
+            None => Output {
+                bytes: self.size_on_disk(),
+                ..Output::default()
+            },
+        }
+    }
+
+    fn follow(&mut self, sampler: &mut Sampler, progress: Progress<'_>) -> Halt {
+        let mut written = Bytes::ZERO;
+        loop {
+            if let Some(ended) = self.gbak.wait(sampler.rest().min(GUARD_INTERVAL)) {
+                return Halt::Exited(ended);
+            }
+            let output = self.output();
+            let elapsed = self.began.elapsed();
+            sampler.tick(output);
+            let now = output.bytes.unwrap_or_default();
+            if let Some(halt) = self.reason_to_stop(now - written) {
+                return halt;
+            }
+            written = now;
+            let heard = self.listener.so_far();
+            let done = self
+                .job
+                .share_done(output.bytes, heard.transcript.pages_read(), elapsed);
+            progress(describe_progress(
+                output.bytes,
+                elapsed.into(),
+                heard.transcript.current_table(),
+                done,
+            ));
+        }
+    }
+
+    fn reason_to_stop(&self, growth: Bytes) -> Option<Halt> {
+        if os::interrupted() {
+            return Some(Halt::Stopped(Interrupted.into()));
+        }
+        if let Some(time) = self.job.sample {
+            let is_ending = self.relay.as_ref().is_some_and(Relay::has_ended);
+            let allowed = if is_ending { time + LAST_STEPS } else { time };
+            return (self.began.elapsed() >= allowed).then_some(Halt::SampleTaken);
+        }
+        let folder = self.target.folder()?;
+        // As much again may be written before the next look, and more before gbak has stopped.
+        if room::usable(folder)? >= growth.times(2.0) {
+            return None;
+        }
+        Some(Halt::Stopped(anyhow!(
+            "stopped the backup before the disk was full: {} has too little free space. Choose another folder",
+            folder.display()
+        )))
+    }
+
+    /// Ends gbak and the relay. Returns when the last byte reached the disk, and how many were relayed.
+    fn wind_up(&mut self, halt: Halt) -> Result<(Instant, Option<Bytes>)> {
+        let has_exited = matches!(halt, Halt::Exited(_));
+        // A service's client is left to see the server stop, which it does at its next write to the closed pipe.
+        let is_through_fifo = self.job.connection.route.is_service() && self.relay.is_some();
+        if !has_exited && !is_through_fifo {
+            self.gbak.hint();
+        }
+        // A server that failed before it opened the pipe never closes it.
+        if !has_exited || !self.gbak.status()?.success() {
+            self.relay.iter().for_each(Relay::stop);
+        }
+        let relayed = self.relay.take().map(Relay::finish);
+        let flushed = Instant::now();
+        if is_through_fifo {
+            self.gbak.wait(TIME_TO_NOTICE);
+        }
+        if !self.gbak.stop() {
+            bail!(
+                "stopped, but the server has not cancelled the backup to {} yet; a helper process goes on asking",
+                self.destination.argument.display()
+            );
+        }
+        if !has_exited && self.destination.is_servers && self.gbak.status()?.success() {
+            bail!(
+                "stopped, but the server had already finished; its backup is {}",
+                self.destination.argument.display()
+            );
+        }
+        match (
+            halt,
+            relayed.transpose().context("cannot write the backup")?,
+        ) {
+            (Halt::Stopped(error), _) => Err(error),
+            (Halt::Exited(ended), None) => Ok((ended, None)),
+            (_, relayed) => Ok((flushed, relayed)),
+        }
+    }
+}
+
+/// Starts gbak. Returns what to wait for, gbak's own process, and when it began.
+fn start(
+    job: &Job,
+    destination: &Destination,
+    statistics: bool,
+) -> Result<(Supervised, u32, Instant)> {
+    let mut command = job.command(destination, statistics);
+    if destination.is_servers {
+        let (minder, process) = minder::start(&command, &job.monitor_for_cancelling()?)?;
+        return Ok((Supervised::minder(minder), process, Instant::now()));
+    }
+    let began = Instant::now();
+    let child = os::spawn_isolated(&mut command).with_context(|| {
+        format!(
+            "cannot start {}; give its path with --gbak",
+            job.gbak.display()
+        )
+    })?;
+    let process = child.id();
+    Ok((Supervised::new(child), process, began))
+}

@@ -1,0 +1,350 @@
+//! Stops a backup that the server writes by itself.
+//!
+//! Killing `gbak -se` leaves the server to run on, so the backup must be cancelled inside the server.
+//! A helper process does that. It starts gbak, and cancels as soon as its standard input is closed:
+//! by us, or by our death. gbak's socket tells which attachment is ours.
+
+use crate::firebird::address::Server;
+use crate::firebird::command::GbakCommand;
+use crate::firebird::monitoring::{Attachment, Credentials, Monitor};
+use crate::firebird::output::{Line, Message};
+use crate::measure::helper::Helper;
+use crate::measure::supervise::Supervised;
+use crate::os;
+use anyhow::{Context, Result, bail};
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::IpAddr;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+const BEAT: Duration = Duration::from_millis(50);
+/// gbak may be killed at any moment, and then its socket can no longer be seen.
+const FIRST_BEAT: Duration = Duration::from_millis(2);
+/// An ON CONNECT trigger can delay the attachment of a gbak that is already dead.
+const TIME_TO_APPEAR: Duration = Duration::from_secs(5);
+/// After a cancellation, and between two looks that must agree.
+const SETTLE: Duration = Duration::from_millis(300);
+
+/// Starts `gbak` under a minder. Returns the minder, which prints what gbak does, and gbak's process.
+pub fn start(gbak: &Command, monitor: &Monitor) -> Result<(Child, u32)> {
+    let mut command = Helper::Minder.command()?;
+    command
+        .arg(&monitor.server.host)
+        .arg(monitor.port.to_string())
+        .arg(&monitor.database);
+    command.arg(gbak.get_program()).args(gbak.get_args());
+    command.envs(
+        gbak.get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
+    let mut minder = os::spawn_detached(
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped()),
+    )?;
+    let mut id = [0; 4];
+    if minder
+        .stdout
+        .as_mut()
+        .is_some_and(|output| output.read_exact(&mut id).is_ok())
+    {
+        return Ok((minder, u32::from_ne_bytes(id)));
+    }
+    bail!(
+        "{}",
+        String::from_utf8_lossy(&minder.wait_with_output()?.stderr).trim()
+    )
+}
+
+/// The minder's own work. Returns gbak's exit code.
+pub fn serve(arguments: &[OsString]) -> i32 {
+    mind(arguments).unwrap_or_else(|error| {
+        writeln!(io::stderr(), "{error:#}").ok();
+        1
+    })
+}
+
+static MUST_STOP: AtomicBool = AtomicBool::new(false);
+/// From gbak's first line to its closing line, the server is known to hold our attachment.
+static IS_ATTACHED: AtomicBool = AtomicBool::new(false);
+
+fn mind(arguments: &[OsString]) -> Result<i32> {
+    let [host, port, database, gbak, switches @ ..] = arguments else {
+        bail!("too few arguments")
+    };
+    os::use_builtin_name_lookup();
+    let monitor = Monitor {
+        server: Server {
+            host: host.to_string_lossy().into_owned(),
+            port: None,
+        },
+        port: port.to_string_lossy().parse()?,
+        database: database.to_string_lossy().into_owned(),
+        credentials: Credentials {
+            user: std::env::var("ISC_USER")?,
+            password: std::env::var("ISC_PASSWORD").ok(),
+            role: GbakCommand::parse(&crate::measure::as_text(switches))
+                .value("role")
+                .map(str::to_owned),
+        },
+    };
+    std::thread::spawn(|| {
+        io::copy(&mut io::stdin(), &mut io::sink()).ok();
+        MUST_STOP.store(true, Relaxed);
+    });
+    let before = monitor
+        .attachments()
+        .context("cannot list the server's attachments")?;
+    if MUST_STOP.load(Relaxed) {
+        return Ok(1);
+    }
+
+    let mut command = Command::new(gbak);
+    command
+        .args(switches)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = os::spawn_isolated(&mut command)
+        .with_context(|| format!("cannot start {}", gbak.display()))?;
+    io::stdout()
+        .write_all(&child.id().to_ne_bytes())
+        .and_then(|()| io::stdout().flush())
+        .ok();
+    let (output, errors) = (child.stdout.take(), child.stderr.take());
+    let forwarders = [
+        std::thread::spawn(move || output.map(|output| forward(output, io::stdout()))),
+        std::thread::spawn(move || errors.map(|errors| forward(errors, io::stderr()))),
+    ];
+    let mut minded = Minded {
+        gbak: Supervised::new(child),
+        monitor,
+        before,
+        ports: Vec::new(),
+        ours: Vec::new(),
+        has_cancelled: false,
+    };
+    minded.follow();
+    minded.clean_up()?;
+    for forwarder in forwarders {
+        forwarder.join().ok();
+    }
+    Ok(os::exit_code(minded.gbak.status()?))
+}
+
+/// Goes on reading when nobody listens any more, or gbak would die of it.
+fn forward(stream: impl Read, mut onward: impl Write) {
+    for mut line in BufReader::new(stream).split(b'\n').map_while(Result::ok) {
+        match Line::parse(&String::from_utf8_lossy(&line)).map(|line| line.message) {
+            Some(Message::Readied(_) | Message::Creating(_)) => IS_ATTACHED.store(true, Relaxed),
+            Some(Message::Closing(_) | Message::Error(_)) => IS_ATTACHED.store(false, Relaxed),
+            _ => {}
+        }
+        line.push(b'\n');
+        onward.write_all(&line).ok();
+    }
+}
+
+struct Minded {
+    gbak: Supervised,
+    monitor: Monitor,
+    /// The attachments that were there before gbak started.
+    before: Vec<Attachment>,
+    /// Of gbak's sockets.
+    ports: Vec<u16>,
+    ours: Vec<u64>,
+    has_cancelled: bool,
+}
+
+impl Minded {
+    fn follow(&mut self) {
+        // Where addresses have no port, or a translated one, ours is best found before other jobs join it.
+        let mut has_looked = false;
+        while self
+            .gbak
+            .wait(if self.ports.is_empty() {
+                FIRST_BEAT
+            } else {
+                BEAT
+            })
+            .is_none()
+        {
+            if self.ports.is_empty() {
+                self.note_ports();
+            }
+            if !has_looked && IS_ATTACHED.load(Relaxed) {
+                self.ours = self.find_ours();
+                has_looked = true;
+            }
+            if MUST_STOP.load(Relaxed) {
+                self.cancel_ours();
+                self.gbak.wait(SETTLE);
+            }
+        }
+    }
+
+    /// A signal may have reached gbak too, as when systemd stops a whole service. The server then goes on.
+    fn clean_up(&mut self) -> io::Result<()> {
+        let status = self.gbak.status()?;
+        if status.success() || self.ports.is_empty() {
+            return Ok(());
+        }
+        let since = Instant::now();
+        self.cancel_ours();
+        let was_stopped = MUST_STOP.load(Relaxed) || status.code().is_none();
+        while was_stopped && !self.has_cancelled && since.elapsed() < TIME_TO_APPEAR {
+            std::thread::sleep(SETTLE);
+            self.cancel_ours();
+        }
+        Ok(())
+    }
+
+    fn cancel_ours(&mut self) {
+        let found = self.find_ours();
+        for attachment in self.ours.drain(..).chain(found) {
+            self.has_cancelled |= self.monitor.cancel(attachment).is_ok();
+        }
+    }
+
+    fn note_ports(&mut self) {
+        if self.gbak.wait(Duration::ZERO).is_none() {
+            self.ports.extend(
+                os::sockets_of(self.gbak.child.id())
+                    .iter()
+                    .map(|socket| socket.local_port),
+            );
+        }
+    }
+
+    fn find_ours(&mut self) -> Vec<u64> {
+        let process = self.gbak.child.id();
+        self.note_ports();
+        let was_attached = IS_ATTACHED.load(Relaxed);
+        let now = self.monitor.attachments().unwrap_or_default();
+        let marked = marked_as_ours(&self.before, &now, process, &self.ports);
+        if !marked.is_empty() || !was_attached {
+            return marked;
+        }
+        // Had ours just ended, the one newcomer would be somebody else's, and gbak would be gone by now.
+        let newcomer = sole_newcomer(&self.before, &now);
+        let is_still_attached = self.gbak.wait(SETTLE).is_none() && IS_ATTACHED.load(Relaxed);
+        if is_still_attached {
+            Vec::from_iter(newcomer)
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+fn newcomers<'a>(
+    before: &'a [Attachment],
+    now: &'a [Attachment],
+) -> impl Iterator<Item = &'a Attachment> {
+    now.iter()
+        .filter(|new| !new.is_the_asker && before.iter().all(|old| old.id != new.id))
+}
+
+fn port_of(attachment: &Attachment) -> Option<u16> {
+    attachment.address.split_once('/')?.1.parse().ok()
+}
+
+/// gbak may reach this machine by IPv6 and we by IPv4.
+fn host_of(attachment: &Attachment) -> &str {
+    let host = attachment.address.split('/').next().unwrap_or_default();
+    let is_loopback = host
+        .parse::<IpAddr>()
+        .is_ok_and(|address| address.to_canonical().is_loopback());
+    if is_loopback { "loopback" } else { host }
+}
+
+/// The new attachments from this machine that carry gbak's socket and, on Firebird 5, its process.
+fn marked_as_ours(
+    before: &[Attachment],
+    now: &[Attachment],
+    process: u32,
+    ports: &[u16],
+) -> Vec<u64> {
+    let own_host = now
+        .iter()
+        .find(|attachment| attachment.is_the_asker)
+        .map(host_of);
+    let is_ours = |attachment: &&Attachment| {
+        let has_our_port = port_of(attachment).is_some_and(|port| ports.contains(&port));
+        Some(host_of(attachment)) == own_host
+            && has_our_port
+            && !attachment.collects_garbage
+            && attachment.process.is_none_or(|other| other == process)
+    };
+    newcomers(before, now)
+        .filter(is_ours)
+        .map(|attachment| attachment.id)
+        .collect()
+}
+
+/// While our backup is known to be attached, the only new attachment that runs with -g must be it.
+/// This serves old servers, which show no port, and address translation, which changes it.
+fn sole_newcomer(before: &[Attachment], now: &[Attachment]) -> Option<u64> {
+    let mut backups = newcomers(before, now).filter(|attachment| !attachment.collects_garbage);
+    let first = backups.next()?;
+    backups.next().is_none().then_some(first.id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn backup(id: u64, address: &str, process: Option<u32>) -> Attachment {
+        Attachment {
+            id,
+            address: address.to_owned(),
+            process,
+            collects_garbage: false,
+            is_the_asker: false,
+        }
+    }
+
+    fn asker(address: &str) -> Attachment {
+        Attachment {
+            is_the_asker: true,
+            collects_garbage: true,
+            ..backup(99, address, Some(1))
+        }
+    }
+
+    #[test]
+    fn ours_is_known_by_its_socket_with_or_without_a_process() {
+        // Firebird 5 shows the client's process; 2.5.9, 3 and 4 do not.
+        for process in [None, Some(70)] {
+            let now = [
+                asker("127.0.0.1/4000"),
+                backup(1, "127.0.0.1/5000", None),
+                backup(2, "::1/5000", process),
+                backup(3, "127.0.0.1/5001", None),
+                backup(4, "192.0.2.9/5000", None),
+                backup(5, "127.0.0.1/5000", Some(71)),
+            ];
+            assert_eq!(marked_as_ours(&now[1..2], &now, 70, &[5000]), [2]);
+        }
+    }
+
+    #[test]
+    fn without_ports_only_a_sole_newcomer_is_ours() {
+        let user = Attachment {
+            collects_garbage: true,
+            ..backup(2, "127.0.0.1", Some(5))
+        };
+        let nightly = backup(1, "127.0.0.1", None);
+        let now = [
+            nightly,
+            asker("127.0.0.1"),
+            user,
+            backup(3, "127.0.0.1", None),
+        ];
+        assert_eq!(marked_as_ours(&now[..1], &now, 70, &[5000]), [0; 0]);
+        assert_eq!(sole_newcomer(&now[..1], &now), Some(3));
+        assert_eq!(sole_newcomer(&[], &now), None);
+    }
+}

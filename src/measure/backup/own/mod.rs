@@ -1,0 +1,273 @@
+//! A `gbak -b -g` of our own: its command line, and what is known before it runs.
+
+mod attempt;
+mod choice;
+mod destination;
+mod fifo;
+mod minder;
+mod relay;
+mod target;
+
+pub use choice::NoGbak;
+pub use minder::serve as mind_service;
+pub use target::Target;
+
+use super::conclude::Order;
+use crate::firebird::command::GbakCommand;
+use crate::firebird::monitoring::Monitor;
+use crate::measure::connection::Connection;
+use crate::measure::sample::Subject;
+use crate::measure::{Progress, room};
+use crate::model::*;
+use crate::os;
+use crate::reference::{METHOD, fault_of};
+use anyhow::{Context, Result, bail, ensure};
+use attempt::Attempt;
+use destination::Destination;
+use fifo::{Fifo, Unreachable};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+/// A backup that can be run any number of times.
+pub struct Job {
+    pub connection: Connection,
+    pub facts: Option<DatabaseFacts>,
+    /// Stop after this long.
+    pub sample: Option<Duration>,
+    gbak: PathBuf,
+    switches: Vec<String>,
+    /// Why the server gave no facts.
+    refusal: Option<String>,
+}
+
+pub struct Measured {
+    pub backup: Backup,
+    /// What gbak printed.
+    pub raw: Vec<u8>,
+}
+
+/// Refuses extra switches that would make gbak do something other than this backup.
+fn check_switches(extra: &[String]) -> Result<()> {
+    let command = GbakCommand::parse(extra);
+    ensure!(
+        !command.is_restore(),
+        "a restore switch would overwrite a database; only backup switches can follow `--`"
+    );
+    ensure!(
+        command.database().is_none(),
+        "only switches can follow `--` here; to time your own command, use `gbakmeter run -- gbak …`"
+    );
+    ensure!(!command.lacks_a_value(), "the last switch needs a value");
+    let own = [
+        ("password", "ISC_PASSWORD or --password-file"),
+        ("fetch_password", "--password-file"),
+        ("user", "--user"),
+        ("service", "--service"),
+        ("y", "`gbakmeter run -- gbak …`"),
+    ];
+    for (switch, way) in own {
+        ensure!(!command.has(switch), "in place of -{switch}, use {way}");
+    }
+    Ok(())
+}
+
+impl Job {
+    /// `gbak` is the one that the user named, if any.
+    pub fn new(
+        gbak: Option<&Path>,
+        mut connection: Connection,
+        target: &Target,
+        extra: &[String],
+        sample: Option<Duration>,
+    ) -> Result<Self> {
+        check_switches(extra)?;
+        // Since Firebird 3, a repeated switch is an error.
+        let given = GbakCommand::parse(extra);
+        let ours = [
+            ("-b", given.has("backup_database")),
+            ("-g", given.has("garbage_collect")),
+            ("-v", given.is_verbose()),
+        ];
+        let ours = ours
+            .iter()
+            .filter(|(_, is_given)| !is_given)
+            .map(|(switch, _)| (*switch).to_owned());
+        connection.credentials.role = given.value("role").map(str::to_owned);
+        let (facts, refusal) = connection.facts();
+        let gbak = match gbak {
+            Some(path) => choice::given(path)?,
+            None => {
+                // A service makes the backup with the server's own code, whichever gbak asks for it.
+                let is_kept =
+                    !matches!(target, Target::Throwaway(_)) && !connection.route.is_service();
+                choice::find(
+                    facts.as_ref(),
+                    is_kept || connection.route == Route::Embedded,
+                )?
+            }
+        };
+        connection.require_exclusive_engine(&gbak)?;
+        let switches = ours.chain(extra.iter().cloned()).collect();
+        Ok(Self {
+            switches,
+            gbak,
+            connection,
+            facts,
+            refusal,
+            sample,
+        })
+    }
+
+    /// A backup that the server writes itself may start only if we could cancel it.
+    fn monitor_for_cancelling(&self) -> Result<Monitor> {
+        if let Some(reason) = &self.refusal {
+            bail!(
+                "gbakmeter cannot log in to the server ({reason}), so it could not stop a backup that the server writes. \
+                 Check the login, or leave out --service"
+            );
+        }
+        let monitor = self
+            .connection
+            .monitor()
+            .context("--service needs a server")?;
+        monitor.require_right_to_cancel().context(
+            "gbakmeter could not stop a backup that the server writes, so leave out --service. The reason",
+        )?;
+        Ok(monitor)
+    }
+
+    /// The server's words, if it refused our own login.
+    pub fn refused_login(&self) -> Option<&str> {
+        let reason = self.refusal.as_ref()?;
+        let is_login = fault_of(&Failure::Said {
+            text: reason.clone(),
+        }) == Some(Fault::Login);
+        is_login.then_some(reason)
+    }
+
+    pub fn database_file(&self) -> Option<PathBuf> {
+        self.connection.file(self.facts.as_ref())
+    }
+
+    fn expected_bytes(&self) -> Option<Bytes> {
+        Some(
+            self.facts
+                .as_ref()?
+                .bytes?
+                .times(METHOD.backup_share_of_database.value()),
+        )
+    }
+
+    /// Refuses unless `copies` whole backups fit.
+    pub fn require_room(&self, target: &Target, copies: usize) -> Result<()> {
+        let mode = GbakCommand::parse(&self.switches).mode();
+        let is_whole = self.sample.is_none() && !mode.partial && !mode.compressed;
+        let each = if is_whole {
+            self.expected_bytes()
+        } else {
+            None
+        };
+        let needed = each.unwrap_or_default().times(copies as f64);
+        target
+            .folder()
+            .map_or(Ok(()), |folder| room::require(folder, needed))
+    }
+
+    pub fn drop_cache(&self) -> Result<()> {
+        let file = self
+            .database_file()
+            .context("--cold needs the database's file on this machine")?;
+        os::drop_from_cache(&file)
+            .with_context(|| format!("cannot drop {} from the cache", file.display()))
+    }
+
+    pub fn run(&self, target: &Target, progress: Progress<'_>) -> Result<Measured> {
+        let has_statistics = GbakCommand::parse(&self.switches).has("statistics");
+        let measured = self.attempt(target, !has_statistics, progress)?;
+        // gbak before 2.5.5 has no -st.
+        let lacks_statistics = match measured.backup.outcome.cause() {
+            Some(Failure::Said { text }) => text.to_lowercase().contains("unknown switch \"st"),
+            _ => false,
+        };
+        if lacks_statistics && !has_statistics {
+            self.attempt(target, false, progress)
+        } else {
+            Ok(measured)
+        }
+    }
+
+    fn command(&self, destination: &Destination, statistics: bool) -> Command {
+        let mut command = Command::new(&self.gbak);
+        command.args(&self.switches).args(if statistics {
+            &["-st", "TDRW"][..]
+        } else {
+            &[]
+        });
+        self.connection.add_to(&mut command);
+        // With no terminal and nothing to read, the disk-full prompt fails instead of waiting.
+        command
+            .arg(&destination.argument)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    fn subject(&self, target: &Target) -> Subject {
+        Subject {
+            route: Some(self.connection.route),
+            mode: GbakCommand::parse(&self.switches).mode(),
+            port: self.connection.port(),
+            database: self.database_file(),
+            backup: target.folder().map(Path::to_owned),
+        }
+    }
+
+    /// The share that is done, by the clock for a sample, else by pages read, else by size.
+    fn share_done(
+        &self,
+        bytes: Option<Bytes>,
+        pages: Option<u64>,
+        elapsed: Duration,
+    ) -> Option<f64> {
+        if let Some(time) = self.sample {
+            return Some(elapsed.div_duration_f64(time));
+        }
+        let facts = self.facts.as_ref()?;
+        let share = match (facts.page_bytes, pages) {
+            (Some(page), Some(pages)) => page.times(pages as f64).share_of(facts.bytes?),
+            _ => bytes?.share_of(self.expected_bytes()?),
+        };
+        share.map(Share::value)
+    }
+
+    fn order(&self) -> Order {
+        let switches = GbakCommand::parse(&self.switches);
+        Order {
+            database: Some(self.connection.name.clone()),
+            file: None,
+            switches: switches.reported_switches(),
+            mode: switches.mode(),
+            facts: self.facts.clone(),
+            // The password is in gbak's environment, which it never prints.
+            secrets: Vec::new(),
+        }
+    }
+
+    /// A local service is offered a pipe in each place, until it can reach one.
+    fn attempt(
+        &self,
+        target: &Target,
+        statistics: bool,
+        progress: Progress<'_>,
+    ) -> Result<Measured> {
+        for place in Fifo::places(target.folder().unwrap_or(target.path())) {
+            match Attempt::run(self, target, statistics, &place, progress) {
+                Err(error) if error.is::<Unreachable>() => {}
+                result => return result,
+            }
+        }
+        Err(Unreachable.into())
+    }
+}

@@ -1,0 +1,136 @@
+//! The evidence that decided the answer, for a report that must fit one screen.
+
+use super::{Author, Block, with_content};
+use crate::model::Origin;
+use crate::render::shortened;
+use crate::verdict::{Cache, History, Limit, Rated, Verdict, is_concerning};
+use crate::words::Label;
+
+const MOST_DIFFERENCES: usize = 3;
+
+impl<'a> Author<'a> {
+    /// Where the disks were tested, the cache's speed against other servers' disks says nothing.
+    pub fn deciding_rating(self) -> Vec<Block<'a>> {
+        if self.tests_decided() && self.judged.subject().is_some_and(is_fast_by_the_cache) {
+            return Vec::new();
+        }
+        self.rating()
+    }
+
+    /// The most important first: the end is cut off if there is no room.
+    pub fn deciding_evidence(self) -> Vec<Block<'a>> {
+        let judged = self.judged;
+        if !judged.comparisons.is_empty() {
+            return with_content(self.of_comparisons());
+        }
+        let mut blocks = match (judged.subject(), &judged.databases[..]) {
+            (Some(backup), _) => vec![self.of_backup(backup)],
+            (None, []) => Vec::new(),
+            (None, [only]) => self.of_history(only),
+            (None, [worst, ..]) => vec![
+                self.facts([self.error_fact(&judged.backups[worst.latest])]),
+                self.ranking(),
+            ],
+        };
+        blocks.extend(self.streams());
+        if judged.summaries.is_empty() {
+            blocks.push(self.probe_table(false));
+        } else {
+            let has_primary = judged.summaries.iter().any(|summary| summary.is_primary);
+            let is_alone = judged.backups.is_empty() && judged.measured.probes.is_empty();
+            let shown = judged
+                .summaries
+                .iter()
+                .filter(move |summary| summary.is_primary || is_alone || !has_primary);
+            blocks.push(self.summary_table(shown));
+        }
+        with_content(blocks)
+    }
+
+    pub fn short_error(self, backup: &Rated<'_>) -> Option<String> {
+        self.error_of(backup).map(|error| shortened(&error))
+    }
+
+    fn error_fact(self, backup: &Rated<'_>) -> (Label, Option<String>) {
+        (Label::Error, self.short_error(backup))
+    }
+
+    fn of_backup(self, backup: &Rated<'_>) -> Block<'a> {
+        let mut facts = vec![self.error_fact(backup)];
+        // Time spent in round trips counts as computing, so there the shares would contradict the finding.
+        if backup.speed().is_some_and(is_concerning) && backup.limit != Limit::Connection {
+            facts.push((
+                Label::Time,
+                backup
+                    .evidence()
+                    .and_then(|evidence| self.time_shares(evidence)),
+            ));
+        } else if is_fast_by_the_cache(backup) {
+            facts.push((Label::ReadFromDisk, self.read_from_disk(backup)));
+        }
+        if let Origin::Input { .. } = backup.origin {
+            facts.push((Label::Source, Some(self.value(&backup.origin))));
+        } else if backup.finished() && !backup.mode.piped {
+            facts.push((Label::File, backup.file.clone()));
+        }
+        self.facts(facts)
+    }
+
+    fn of_history(self, history: &'a History) -> Vec<Block<'a>> {
+        let latest = &self.judged.backups[history.latest];
+        let mut blocks = Vec::from_iter(self.chart(history));
+        blocks.push(
+            self.facts([
+                self.error_fact(latest),
+                (Label::Failed, self.failures(history, false)),
+                (Label::Missing, self.missing(history)),
+                (Label::Median, self.median(history)),
+                (Label::Growth, self.growth(history)),
+                (
+                    Label::Latest,
+                    latest.started.map(|started| self.value(&started)),
+                ),
+                (
+                    Label::Source,
+                    latest
+                        .origin
+                        .line_number()
+                        .map(|_| self.value(&latest.origin)),
+                ),
+            ]),
+        );
+        blocks
+    }
+
+    fn of_comparisons(self) -> [Block<'a>; 2] {
+        let mut primaries: Vec<_> = self
+            .judged
+            .comparisons
+            .iter()
+            .filter(|comparison| comparison.primary)
+            .collect();
+        primaries.sort_by_key(|comparison| {
+            (
+                comparison.verdict != Verdict::Worse,
+                comparison.verdict != Verdict::Inconclusive,
+            )
+        });
+        let differences = self
+            .judged
+            .measured
+            .differences
+            .iter()
+            .take(MOST_DIFFERENCES);
+        [
+            self.comparison_table(primaries.into_iter(), false),
+            self.facts(
+                differences.map(|difference| (Label::Differs, Some(self.difference(difference)))),
+            ),
+        ]
+    }
+}
+
+fn is_fast_by_the_cache(backup: &Rated<'_>) -> bool {
+    matches!(backup.cache, Some(Cache::Warm | Cache::Partly))
+        && backup.speed().is_some_and(|speed| !is_concerning(speed))
+}

@@ -1,0 +1,124 @@
+//! Blocks as lines of 80 columns.
+
+use super::figures;
+use crate::render::document::{Author, Block, Figure, Table};
+use crate::render::plain;
+use textwrap::core::display_width;
+
+const WIDTH: usize = 80;
+const NO_BREAK: &str = "\u{a0}";
+const INDENT: &str = "  ";
+const WIDEST_LABEL: usize = 38;
+/// A column is not cut to less.
+const NARROWEST_CUT: usize = 8;
+
+pub type Lines = Vec<String>;
+
+pub fn wrapped(text: &str, first: &str, rest: &str) -> Lines {
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent(first)
+        .subsequent_indent(rest)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let text = with_commands_unbroken(&plain(text), WIDTH.saturating_sub(display_width(rest)));
+    let lines = textwrap::wrap(&text, options).into_iter();
+    lines.map(|line| line.replace(NO_BREAK, " ")).collect()
+}
+
+/// A command in backticks stays on one line if it can, so that it can be copied.
+fn with_commands_unbroken(text: &str, room: usize) -> String {
+    /// The backticks, and a full stop.
+    const AROUND: usize = 3;
+    let mut pieces: Vec<String> = text.split('`').map(str::to_owned).collect();
+    for command in pieces.iter_mut().skip(1).step_by(2) {
+        if display_width(command) + AROUND <= room {
+            *command = command.replace(' ', NO_BREAK);
+        }
+    }
+    pieces.join("`")
+}
+
+/// The lines of one paragraph must stay together.
+pub fn paragraphs_of(author: Author<'_>, block: &Block<'_>) -> Vec<Lines> {
+    match block {
+        Block::Text(text) => vec![wrapped(text, INDENT, INDENT)],
+        Block::List(items) => items
+            .iter()
+            .map(|item| wrapped(item, "  - ", "    "))
+            .collect(),
+        Block::Facts(facts) => of_facts(facts),
+        Block::Table(table) => of_table(table),
+        Block::Figure(Figure::Scale(speed)) => vec![figures::scale(author, *speed)],
+        Block::Figure(Figure::Nights(history)) => vec![vec![figures::sparkline(author, history)]],
+        Block::Figure(_) => Vec::new(),
+    }
+}
+
+fn of_facts(facts: &[(String, String)]) -> Vec<Lines> {
+    let widest = facts
+        .iter()
+        .map(|(label, _)| display_width(label))
+        .max()
+        .unwrap_or(0);
+    let width = widest.min(WIDEST_LABEL);
+    let paragraph = |(label, value): &(String, String)| {
+        let first = format!("{INDENT}{}  ", in_width(label, width, false));
+        wrapped(value, &first, &" ".repeat(display_width(&first)))
+    };
+    facts.iter().map(paragraph).collect()
+}
+
+/// The heading stays with the first row.
+fn of_table(table: &Table) -> Vec<Lines> {
+    let headings: Vec<String> = table
+        .headings
+        .iter()
+        .map(|heading| heading.text.clone())
+        .collect();
+    let mut widths = vec![0; headings.len()];
+    for row in table.rows.iter().chain([&headings]) {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = display_width(&plain(cell)).max(*width);
+        }
+    }
+    let total_with = |gap: &str| {
+        INDENT.len() + widths.iter().sum::<usize>() + gap.len() * widths.len().saturating_sub(1)
+    };
+    let gap = if total_with("  ") <= WIDTH { "  " } else { " " };
+    let excess = total_with(gap).saturating_sub(WIDTH);
+    if excess > 0
+        && let Some(widest) = widths.iter_mut().max()
+    {
+        *widest = widest.saturating_sub(excess).max(NARROWEST_CUT);
+    }
+    let line = |row: &[String]| {
+        let mut cells = Vec::new();
+        for ((cell, &width), heading) in row.iter().zip(&widths).zip(&table.headings) {
+            cells.push(in_width(cell, width, heading.holds_figures));
+        }
+        format!("{INDENT}{}", cells.join(gap))
+    };
+    let mut paragraphs: Vec<Lines> = table.rows.iter().map(|row| vec![line(row)]).collect();
+    if let Some(first) = paragraphs.first_mut() {
+        first.insert(0, line(&headings));
+    }
+    paragraphs
+}
+
+/// Padded, or cut at the start: a path's end is what names it.
+fn in_width(text: &str, width: usize, to_the_right: bool) -> String {
+    const CUT_MARK: &str = "..";
+    let mut text = plain(text);
+    if display_width(&text) > width {
+        let ends = text.char_indices().rev().map(|(at, _)| &text[at..]);
+        let longest_end = ends
+            .take_while(|end| CUT_MARK.len() + display_width(end) <= width)
+            .last();
+        text = format!("{CUT_MARK}{}", longest_end.unwrap_or_default());
+    }
+    let padding = " ".repeat(width.saturating_sub(display_width(&text)));
+    if to_the_right {
+        padding + &text
+    } else {
+        text + &padding
+    }
+}

@@ -1,0 +1,236 @@
+//! The one overall answer of a report, and its next step.
+
+mod of_backup;
+mod of_comparisons;
+mod of_probes;
+mod statements;
+
+pub use statements::{Advice, DiskAnswer, Finding, Headline};
+
+use super::rated::{is_fast, is_slow};
+use super::{
+    Change, ChangeKind, Comparison, CrossCheck, DiskVerdict, History, Rated, Recommendation,
+    Verdict,
+};
+use crate::model::Measurements;
+use std::collections::BTreeSet;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Conclusion {
+    pub headline: Headline,
+    pub answer: Option<DiskAnswer>,
+    pub findings: Vec<Finding>,
+    pub advice: Advice,
+    pub disk: Option<DiskVerdict>,
+    pub compared: Option<(Verdict, Recommendation)>,
+    pub tone: Tone,
+}
+
+/// The colour of the headline.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Tone {
+    Good,
+    Neutral,
+    Doubtful,
+    Bad,
+}
+
+/// What a conclusion is drawn from.
+pub struct Grounds<'a> {
+    pub measured: &'a Measurements,
+    pub backups: &'a [Rated<'a>],
+    pub subject: Option<usize>,
+    pub databases: &'a [History],
+    pub cross_check: Option<&'a CrossCheck>,
+    pub comparisons: &'a [Comparison<'a>],
+}
+
+/// What was found, and what to do about it.
+struct Reasoning {
+    findings: Vec<Finding>,
+    advice: Advice,
+}
+
+impl Reasoning {
+    fn new(finding: Finding, advice: Advice) -> Self {
+        Self {
+            findings: vec![finding],
+            advice,
+        }
+    }
+
+    fn and(mut self, findings: impl IntoIterator<Item = Finding>) -> Self {
+        self.findings.extend(findings);
+        self
+    }
+}
+
+impl Conclusion {
+    fn new(headline: Headline, reasoning: Reasoning, disk: Option<DiskVerdict>) -> Self {
+        let (answer, tone) = match disk {
+            None => (None, Tone::Neutral),
+            Some(DiskVerdict::Slow) => (Some(DiskAnswer::Slow), Tone::Bad),
+            Some(DiskVerdict::Suspect) => (Some(DiskAnswer::Suspect), Tone::Doubtful),
+            Some(DiskVerdict::Unproven) => (Some(DiskAnswer::Unproven), Tone::Neutral),
+            Some(DiskVerdict::LikelyOk) => (Some(DiskAnswer::LikelyOk), Tone::Good),
+            Some(DiskVerdict::Ok) => (Some(DiskAnswer::Ok), Tone::Good),
+        };
+        let Reasoning { findings, advice } = reasoning;
+        Self {
+            headline,
+            answer,
+            findings,
+            advice,
+            disk,
+            compared: None,
+            tone,
+        }
+    }
+}
+
+pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
+    let own = of_measurements(grounds);
+    if grounds.comparisons.is_empty() {
+        return own;
+    }
+    Conclusion {
+        disk: own.disk,
+        ..of_comparisons::conclude(grounds)
+    }
+}
+
+fn of_measurements(grounds: &Grounds<'_>) -> Conclusion {
+    let measured = grounds.measured;
+    if let Some(row) = grounds.subject {
+        let has_own_probes = measured.probes.iter().any(|probe| probe.is_ours());
+        return of_one_backup(&grounds.backups[row], grounds.cross_check, has_own_probes);
+    }
+    if let Some(worst) = grounds.databases.first() {
+        return of_histories(grounds, worst);
+    }
+    if !measured.probes.is_empty() {
+        return of_probes::conclude(&measured.probes, grounds.cross_check);
+    }
+    if measured.benchmarks.is_empty() {
+        let reasoning = Reasoning::new(Finding::NothingFound, Advice::GiveOtherInput);
+        return Conclusion::new(Headline::NothingFound, reasoning, None);
+    }
+    let tools: BTreeSet<&str> = measured
+        .benchmarks
+        .iter()
+        .map(|run| run.tool.as_str())
+        .collect();
+    let headline = Headline::Benchmark {
+        tool: Vec::from_iter(tools).join(", "),
+        count: measured.benchmarks.len(),
+    };
+    Conclusion::new(
+        headline,
+        Reasoning::new(Finding::BenchmarkAlone, Advice::RepeatAfterTheChange),
+        None,
+    )
+}
+
+fn of_one_backup(
+    backup: &Rated<'_>,
+    tested: Option<&CrossCheck>,
+    has_own_probes: bool,
+) -> Conclusion {
+    let rating = backup.rating();
+    let headline = match backup.short_name() {
+        Some(name) => Headline::NamedBackup {
+            name: name.to_owned(),
+            rating,
+        },
+        None => Headline::Backup { rating },
+    };
+    let telling = tested.filter(|check| check.disk != DiskVerdict::Unproven);
+    let mut reasoning = of_backup::reason(backup);
+    if let Some(check) = telling {
+        reasoning = of_probes::reason_beside(backup, reasoning, check);
+    } else if has_own_probes {
+        reasoning = of_probes::reason_after_too_little(reasoning, tested);
+    }
+    let has_verdict = backup.finished() || telling.is_some();
+    let mut conclusion = Conclusion::new(headline, reasoning, has_verdict.then_some(backup.disk));
+    if backup.disk == DiskVerdict::Unproven
+        && is_slow(backup)
+        && backup.limit.is_other_than_a_disk()
+    {
+        conclusion.answer = Some(DiskAnswer::NotTheLimit);
+    }
+    if !backup.finished() {
+        conclusion.tone = Tone::Bad;
+    } else if is_slow(backup) && conclusion.tone != Tone::Bad {
+        conclusion.tone = Tone::Doubtful;
+    }
+    conclusion
+}
+
+fn of_histories(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
+    let latest = &grounds.backups[worst.latest];
+    let tested = grounds.cross_check.filter(|check| check.backup.is_some());
+    let mut conclusion = of_one_backup(latest, tested, false);
+
+    let (name, rating) = (worst.label.clone(), latest.rating());
+    let count = grounds.backups.len();
+    let failed = grounds.databases.iter().map(|history| history.failed).sum();
+    conclusion.headline = match grounds.databases.len() {
+        1 => Headline::History {
+            name,
+            count,
+            failed,
+            rating,
+        },
+        databases => Headline::Databases {
+            databases,
+            count,
+            failed,
+            name,
+            rating,
+        },
+    };
+
+    if let Some(change) = worst.changes.last()
+        && change.percent.is_a_fall()
+        && latest.finished()
+    {
+        // After a fall, a speed above the line is no all-clear.
+        if is_fast(latest) && tested.is_none() {
+            conclusion.findings = vec![Finding::StillFast];
+        }
+        conclusion.findings.insert(0, change_finding(change));
+        let database = of_backup::database_argument(latest);
+        conclusion.advice = match change.kind {
+            ChangeKind::Step => Advice::AskWhatChanged { database },
+            ChangeKind::Drift => Advice::LookForDrift { database },
+        };
+        if conclusion.tone != Tone::Bad {
+            conclusion.tone = Tone::Doubtful;
+        }
+    }
+    conclusion
+}
+
+pub fn change_finding(change: &Change) -> Finding {
+    let (kind, before, after) = (change.kind, change.before_mb_per_s, change.after_mb_per_s);
+    let (fell, by) = (change.percent.is_a_fall(), change.percent.as_share());
+    match change.date {
+        Some(date) => Finding::ChangedOnDate {
+            kind,
+            fell,
+            by,
+            date,
+            before,
+            after,
+        },
+        None => Finding::ChangedAtRecord {
+            kind,
+            fell,
+            by,
+            origin: change.source.clone(),
+            before,
+            after,
+        },
+    }
+}

@@ -1,0 +1,246 @@
+//! What one backup shows by itself.
+
+use super::{Advice, Finding, Reasoning};
+use crate::model::{Backup, Evidence, Outcome, Route, Share, Time, Tool, VolumeUse};
+use crate::reference::fault_of;
+use crate::verdict::cause::{self, Limit};
+use crate::verdict::rated::{is_slow, is_too_short};
+use crate::verdict::{DiskVerdict, Rated};
+
+/// Steal time or throttling of this much explains a wait for the processor.
+const WITHHELD: Share = Share(0.1);
+/// A kind of wait that takes this much of the time is why no cause could be named.
+const OBSCURING: Share = Share(0.25);
+
+pub fn reason(backup: &Rated<'_>) -> Reasoning {
+    if backup.speed().is_none() {
+        return without_speed(backup);
+    }
+    if backup.tool == Tool::Nbackup {
+        return Reasoning::new(Finding::Nbackup, check(backup));
+    }
+    // A backup that the cache made short is better explained by the cache.
+    if is_too_short(backup) && (is_slow(backup) || !cause::is_cached(backup.cache)) {
+        return Reasoning::new(Finding::TooShort, test_the_disks(backup));
+    }
+    if !is_slow(backup) {
+        return fast(backup);
+    }
+    match backup.evidence() {
+        Some(evidence) => slow(backup, evidence),
+        None if backup.mode.compressed => Reasoning::new(Finding::SlowAndCompressed, check(backup)),
+        None => Reasoning::new(Finding::SlowByFiguresAlone, check(backup)),
+    }
+}
+
+fn without_speed(backup: &Backup) -> Reasoning {
+    let figures = match &backup.outcome {
+        Outcome::Failed { cause, .. } => {
+            return match cause.as_deref().and_then(fault_of) {
+                Some(fault) => {
+                    Reasoning::new(Finding::KnownFault { fault }, Advice::Remedy { fault })
+                }
+                None => Reasoning::new(Finding::Failed, Advice::FixTheError),
+            };
+        }
+        Outcome::Incomplete { .. } => {
+            return Reasoning::new(Finding::Incomplete, Advice::MakeANewBackup);
+        }
+        Outcome::Finished { figures, .. } => figures,
+    };
+    match (figures.size, figures.time) {
+        (_, Time::Lost) => Reasoning::new(Finding::TimeLost, Advice::AnalyzeTheOriginal),
+        (None, _) if backup.tool == Tool::Nbackup => {
+            Reasoning::new(Finding::NbackupWithoutSize, Advice::ListTheNbackupFile)
+        }
+        (Some(_), Time::AtMost(..)) => {
+            Reasoning::new(Finding::OnlyUpperBound, Advice::RecordSizeAndTime)
+        }
+        (Some(_), Time::Unknown) => Reasoning::new(Finding::NoTime, Advice::RecordSizeAndTime),
+        _ => Reasoning::new(Finding::NoSize, Advice::RecordSizeAndTime),
+    }
+}
+
+fn fast(backup: &Rated<'_>) -> Reasoning {
+    if cause::used_memory_volume(backup) {
+        return Reasoning::new(Finding::InMemory, Advice::UseRealDisks);
+    }
+    if cause::is_cached(backup.cache) {
+        return Reasoning::new(Finding::Cached, test_the_disks(backup));
+    }
+    let reasoning = match backup.disk {
+        DiskVerdict::Ok => Reasoning::new(Finding::FastOnRealDisks, Advice::KeepAHistory),
+        DiskVerdict::LikelyOk => Reasoning::new(
+            Finding::Fast,
+            Advice::CheckIfStillSlow {
+                database: database_argument(backup),
+            },
+        ),
+        _ => Reasoning::new(Finding::FastButNoProof, test_the_disks(backup)),
+    };
+    match backup.limit {
+        Limit::Unknown => reasoning,
+        limit => reasoning.and([Finding::PaceSetBy { limit }]),
+    }
+}
+
+fn slow(backup: &Rated<'_>, evidence: &Evidence) -> Reasoning {
+    let time = evidence.time;
+    let for_the_host = if cause::had_other_load(backup) {
+        Advice::FindOtherDiskLoad
+    } else {
+        Advice::ProbeForTheHost {
+            database: file_argument(backup),
+        }
+    };
+    match backup.limit {
+        Limit::DatabaseDisk => {
+            let finding = Finding::DatabaseDiskIsLimit {
+                share: time.on_database_disk(),
+            };
+            Reasoning::new(finding, for_the_host).and(device(evidence.database_volume.as_ref()))
+        }
+        Limit::BackupDisk => {
+            let finding = Finding::BackupDiskIsLimit {
+                share: time.write_wait,
+            };
+            Reasoning::new(finding, Advice::MoveTheBackup)
+                .and(device(evidence.backup_volume.as_ref()))
+        }
+        Limit::Disk if evidence.on_one_disk() => {
+            let finding = Finding::SharedDiskIsLimit {
+                share: time.on_any_disk(),
+            };
+            Reasoning::new(finding, Advice::MoveTheBackup)
+                .and(device(evidence.database_volume.as_ref()))
+        }
+        Limit::Disk => Reasoning::new(
+            Finding::BothDisksAreLimit {
+                share: time.on_any_disk(),
+            },
+            for_the_host,
+        ),
+        Limit::Cpu if time.cpu_wait > time.running => Reasoning::new(
+            Finding::WaitedForProcessor {
+                share: time.cpu_wait,
+            },
+            for_a_starved_processor(evidence),
+        ),
+        Limit::Cpu => Reasoning::new(
+            Finding::ProcessorIsLimit {
+                share: time.running,
+            },
+            for_a_busy_core(backup),
+        ),
+        Limit::Connection => {
+            let round_trips = cause::round_trips_per_mb(backup)
+                .unwrap_or_default()
+                .round() as u64;
+            let advice = if backup.mode.piped {
+                Advice::WriteAFileWithService
+            } else {
+                Advice::UseTheService
+            };
+            Reasoning::new(Finding::ConnectionIsLimit { round_trips }, advice)
+        }
+        Limit::GarbageCollection => Reasoning::new(
+            Finding::GarbageIsLimit {
+                share: time.database_write_wait,
+            },
+            Advice::AddNoGarbageSwitch,
+        ),
+        Limit::Unknown => {
+            let why = why_unknown(backup, evidence);
+            Reasoning::new(Finding::SlowForUnknownCause, why.advice).and(why.findings)
+        }
+    }
+}
+
+fn device(used: Option<&VolumeUse>) -> Option<Finding> {
+    Some(Finding::Device {
+        name: used?.volume.device.clone()?,
+    })
+}
+
+fn for_a_starved_processor(evidence: &Evidence) -> Advice {
+    match evidence.steal {
+        Some(share) if share >= WITHHELD => Advice::AskAboutStealTime { share },
+        _ if evidence.throttled >= Some(WITHHELD) => Advice::RaiseTheQuota,
+        _ => Advice::FindOtherProcessorLoad,
+    }
+}
+
+fn for_a_busy_core(backup: &Backup) -> Advice {
+    if backup.mode.compressed {
+        Advice::LeaveOutZip
+    } else if backup.route() == Some(Route::LocalServer) {
+        Advice::UseTheService
+    } else {
+        Advice::UseMoreCores
+    }
+}
+
+fn why_unknown(backup: &Backup, evidence: &Evidence) -> Reasoning {
+    let time = evidence.time;
+    if backup.route().is_some_and(Route::is_remote) {
+        let hint = cause::is_chatty(backup).then_some(Finding::ManyRoundTrips);
+        Reasoning::new(Finding::ServerIsRemote, check(backup)).and(hint)
+    } else if !cause::has_enough_samples(evidence) {
+        Reasoning::new(Finding::TooFewSamples, test_the_disks(backup))
+    } else if time.database_write_wait >= OBSCURING && backup.mode.collects_garbage != Some(false) {
+        Reasoning::new(Finding::DatabaseWasWritten, Advice::AddNoGarbageSwitch)
+    } else if time.mixed + time.database_write_wait >= OBSCURING {
+        Reasoning::new(Finding::MixedWithOtherUsers, Advice::MeasureWhenQuiet)
+    } else if backup.mode.piped {
+        Reasoning::new(Finding::ReaderMaySetThePace, Advice::UseAPlainFile)
+    } else if time.unexplained >= OBSCURING {
+        Reasoning::new(Finding::WaitsAreHidden, test_the_disks(backup))
+    } else {
+        Reasoning::new(Finding::NoSingleCause, test_the_disks(backup))
+    }
+}
+
+fn check(backup: &Backup) -> Advice {
+    Advice::Check {
+        database: database_argument(backup),
+    }
+}
+
+/// `probe` works only beside the database's file; elsewhere the reader must go to the server.
+fn test_the_disks(backup: &Backup) -> Advice {
+    let was_on_the_server =
+        backup.evidence().is_some() && !backup.route().is_some_and(Route::is_remote);
+    if was_on_the_server {
+        Advice::Probe {
+            database: file_argument(backup),
+        }
+    } else {
+        check(backup)
+    }
+}
+
+pub fn database_argument(backup: &Backup) -> String {
+    argument(backup.database.as_deref())
+}
+
+fn file_argument(backup: &Backup) -> String {
+    argument(backup.facts().and_then(|facts| facts.path.as_deref()))
+}
+
+/// A name fit to paste into any shell, or else a placeholder.
+fn argument(name: Option<&str>) -> String {
+    let name = name.unwrap_or_default();
+    let is_harmless = |letter: char| letter.is_alphanumeric() || "/:._-".contains(letter);
+    let needs_only_quotes = |letter: char| is_harmless(letter) || " \\".contains(letter);
+    if name.is_empty()
+        || name.starts_with('-')
+        || name.ends_with('\\')
+        || !name.chars().all(needs_only_quotes)
+    {
+        "DATABASE".to_owned()
+    } else if name.chars().all(is_harmless) {
+        name.to_owned()
+    } else {
+        format!("\"{name}\"")
+    }
+}

@@ -1,0 +1,150 @@
+//! All that a report can conclude.
+
+use crate::model::{Fault, Micros, Mismatch, Origin, Percent, Share, Speed, statements};
+use crate::verdict::{ChangeKind, DiskVerdict, Limit, Metric, Rating, Verdict};
+use chrono::NaiveDate;
+
+statements! {
+    pub enum Headline {
+        Backup { rating: Rating },
+        NamedBackup { name: String, rating: Rating },
+        History { name: String, count: usize, failed: usize, rating: Rating },
+        Databases { databases: usize, count: usize, failed: usize, name: String, rating: Rating },
+        SlowDisk { weakest: Limit },
+        Disks { disk: DiskVerdict },
+        Benchmark { tool: String, count: usize },
+        Compared { verdict: Verdict, metric: Metric, change: Percent },
+        ComparedDatabase { verdict: Verdict, name: String },
+        ComparedWithoutFigure { verdict: Verdict },
+        NothingFound,
+    }
+}
+
+statements! {
+    /// The answer to "is the disk slow?", and how sure it is.
+    pub enum DiskAnswer {
+        Slow,
+        Suspect,
+        Unproven,
+        NotTheLimit,
+        LikelyOk,
+        Ok,
+        /// A comparison has its statistics in this place.
+        ByStatistics,
+    }
+}
+
+statements! {
+    pub enum Finding {
+        KnownFault { fault: Fault },
+        Failed,
+        Incomplete,
+        TimeLost,
+        NbackupWithoutSize,
+        NoSize,
+        NoTime,
+        OnlyUpperBound,
+
+        Nbackup,
+        TooShort,
+        SlowAndCompressed,
+        SlowByFiguresAlone,
+        SlowForUnknownCause,
+        ServerIsRemote,
+        ManyRoundTrips,
+        TooFewSamples,
+        DatabaseWasWritten,
+        MixedWithOtherUsers,
+        ReaderMaySetThePace,
+        WaitsAreHidden,
+        NoSingleCause,
+
+        DatabaseDiskIsLimit { share: Share },
+        BackupDiskIsLimit { share: Share },
+        SharedDiskIsLimit { share: Share },
+        BothDisksAreLimit { share: Share },
+        WaitedForProcessor { share: Share },
+        ProcessorIsLimit { share: Share },
+        ConnectionIsLimit { round_trips: u64 },
+        GarbageIsLimit { share: Share },
+        Device { name: String },
+
+        InMemory,
+        Cached,
+        FastOnRealDisks,
+        Fast,
+        FastButNoProof,
+        StillFast,
+        PaceSetBy { limit: Limit },
+
+        TestedSlow { weakest: Limit, speed: Speed },
+        TestedSuspect { latency: Micros },
+        TestedFast,
+        TestedLikelyFast { latency: Micros },
+        TestedTooLittle { reads_tested: bool, writes_tested: bool },
+        FasterThanTested,
+        SlowerThanTested,
+
+        ChangedOnDate { kind: ChangeKind, fell: bool, by: Share, date: NaiveDate, before: Speed, after: Speed },
+        ChangedAtRecord { kind: ChangeKind, fell: bool, by: Share, origin: Origin, before: Speed, after: Speed },
+
+        NowFailing { share: Share },
+        Worse,
+        Better,
+        Same,
+        Unlike { mismatch: Mismatch },
+        TooNoisy,
+        BenchmarkAlone,
+        NothingFound,
+    }
+}
+
+statements! {
+    /// `database` is a name that is safe to paste into a shell.
+    pub enum Advice {
+        Remedy { fault: Fault },
+        FixTheError,
+        MakeANewBackup,
+        AnalyzeTheOriginal,
+        ListTheNbackupFile,
+        RecordSizeAndTime,
+
+        Check { database: String },
+        CheckIfStillSlow { database: String },
+        Probe { database: String },
+        ProbeForTheHost { database: String },
+        ProbeWithMoreRights,
+        TimeAWholeBackup,
+        UseRealDisks,
+        UseAPlainFile,
+        MeasureWhenQuiet,
+        KeepAHistory,
+
+        SendToTheHost,
+        FindOtherDiskLoad,
+        MoveTheBackup,
+        AskAboutStealTime { share: Share },
+        RaiseTheQuota,
+        FindOtherProcessorLoad,
+        LeaveOutZip,
+        UseTheService,
+        WriteAFileWithService,
+        UseMoreCores,
+        AddNoGarbageSwitch,
+        LookAtProcessorAndSwitches,
+        LookBeyondTheDisks,
+
+        AskWhatChanged { database: String },
+        LookForDrift { database: String },
+
+        KeepTheChange,
+        RollBack { suspect: Option<String> },
+        Investigate { suspect: Option<String> },
+        RerunAlike,
+        RerunMore { count: usize },
+        RerunWhenQuiet,
+        RerunForLatency,
+        RepeatAfterTheChange,
+        GiveOtherInput,
+    }
+}

@@ -1,0 +1,195 @@
+//! Which backups are of one database.
+
+use crate::model::{Backup, Moment, Tool, file_name};
+use chrono::NaiveDate;
+use std::collections::{HashMap, HashSet};
+
+/// The positions of each database's backups, oldest first.
+pub fn groups(backups: &[Backup]) -> Vec<Vec<usize>> {
+    let names = Names::of(backups);
+    let has_several_hosts = backups
+        .iter()
+        .filter_map(Backup::host)
+        .collect::<HashSet<_>>()
+        .len()
+        > 1;
+    let adopted = adoptions(backups);
+    let mut positions = HashMap::new();
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for row in 0..backups.len() {
+        let backup = &backups[adopted.get(&row).copied().unwrap_or(row)];
+        let host = if has_several_hosts {
+            backup.host()
+        } else {
+            None
+        };
+        let name = backup.database.as_deref().map(|name| names.resolve(name));
+        let position = *positions
+            .entry((name, backup.tool, host))
+            .or_insert(groups.len());
+        if position == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[position].push(row);
+    }
+    adopt_nameless(backups, &mut groups);
+    groups
+        .into_iter()
+        .map(|rows| oldest_first(backups, &rows))
+        .collect()
+}
+
+/// One spelling for a database however a source names it.
+pub fn identity(database: &str) -> String {
+    let lower = database.to_lowercase();
+    without_local_host(&lower)
+        .unwrap_or(&lower)
+        .replace('\\', "/")
+}
+
+fn without_local_host(name: &str) -> Option<&str> {
+    if let Some(path) = name.strip_prefix("inet://localhost/") {
+        return Some(path);
+    }
+    let after_host = name
+        .strip_prefix("localhost")
+        .or(name.strip_prefix("127.0.0.1"))?;
+    let after_port = match after_host.strip_prefix('/') {
+        Some(port) => port.trim_start_matches(|letter: char| letter.is_ascii_digit()),
+        None => after_host,
+    };
+    after_port.strip_prefix(':')
+}
+
+/// Each spelling in the input, with the identity that it stands for.
+struct Names<'a>(HashMap<&'a str, String>);
+
+impl<'a> Names<'a> {
+    fn of(backups: &'a [Backup]) -> Self {
+        let mut identities: HashMap<&str, String> = HashMap::new();
+        for name in backups
+            .iter()
+            .filter_map(|backup| backup.database.as_deref())
+        {
+            identities.entry(name).or_insert_with(|| identity(name));
+        }
+        let mut paths_ending_in: HashMap<String, HashSet<String>> = HashMap::new();
+        for path in identities.values().filter(|path| file_name(path) != *path) {
+            paths_ending_in
+                .entry(file_name(path).to_owned())
+                .or_default()
+                .insert(path.clone());
+        }
+        // A bare file name, as in a sheet, joins the one full path that ends in it.
+        for own in identities.values_mut() {
+            if let Some(paths) = paths_ending_in.get(own)
+                && let [only] = Vec::from_iter(paths)[..]
+            {
+                own.clone_from(only);
+            }
+        }
+        Self(identities)
+    }
+
+    fn resolve(&self, name: &str) -> &str {
+        &self.0[name]
+    }
+}
+
+/// The log that a backup is in, with its tool.
+fn log_of(backup: &Backup) -> Option<(&str, Tool)> {
+    backup.origin.line_number()?;
+    Some((backup.origin.name(), backup.tool))
+}
+
+/// A backup that fails to attach never prints its database's name. In a log that names only one
+/// database, it is that one's. Returns each such row with a row that has the name.
+fn adoptions(backups: &[Backup]) -> HashMap<usize, usize> {
+    let mut adopted = HashMap::new();
+    if backups.iter().all(|backup| backup.database.is_some()) {
+        return adopted;
+    }
+    // None once a log has named a second database.
+    let mut sole_name_in: HashMap<(&str, Tool), Option<usize>> = HashMap::new();
+    for (row, backup) in backups.iter().enumerate() {
+        let (Some(_), Some(log)) = (&backup.database, log_of(backup)) else {
+            continue;
+        };
+        let first = sole_name_in.entry(log).or_insert(Some(row));
+        if first.is_some_and(|first| backups[first].database != backup.database) {
+            *first = None;
+        }
+    }
+    for (row, backup) in backups.iter().enumerate() {
+        if backup.database.is_none()
+            && let Some(log) = log_of(backup)
+            && let Some(&Some(named)) = sole_name_in.get(&log)
+        {
+            adopted.insert(row, named);
+        }
+    }
+    adopted
+}
+
+/// With a log for each night, a nameless backup belongs to the only database that there is. But one
+/// that failed on a night when that database had its own backup is another's, and must not be hidden.
+fn adopt_nameless(backups: &[Backup], groups: &mut Vec<Vec<usize>>) {
+    let [first, second] = &groups[..] else { return };
+    let is_nameless = |rows: &[usize]| rows.iter().all(|&row| backups[row].database.is_none());
+    let (nameless, named) = if is_nameless(first) {
+        (first, second)
+    } else {
+        (second, first)
+    };
+    if !is_nameless(nameless) || backups[first[0]].tool != backups[second[0]].tool {
+        return;
+    }
+    let night_of = |&row: &usize| backups[row].started.map(Moment::date);
+    let own_nights: HashSet<NaiveDate> = named.iter().filter_map(night_of).collect();
+    let failures = nameless.iter().filter(|&&row| !backups[row].finished());
+    if failures
+        .filter_map(night_of)
+        .any(|night| own_nights.contains(&night))
+    {
+        return;
+    }
+    let mut rows = groups.concat();
+    rows.sort_unstable();
+    *groups = vec![rows];
+}
+
+/// An undated backup keeps its place after the one before it in the input.
+fn oldest_first(backups: &[Backup], rows: &[usize]) -> Vec<usize> {
+    let mut clock = None;
+    let mut dated = Vec::with_capacity(rows.len());
+    for &row in rows {
+        clock = backups[row].started.map(Moment::clock).or(clock);
+        dated.push((clock, row));
+    }
+    dated.sort_unstable();
+    dated.into_iter().map(|(_, row)| row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Figures, Origin, Outcome, Status};
+
+    #[test]
+    fn spellings_of_one_database_share_a_history() {
+        let names = [
+            r"localhost:D:\fb\ERP.FDB",
+            r"localhost/3050:d:\fb\erp.fdb",
+            "erp.fdb",
+            "other:/db/crm.fdb",
+        ];
+        let backup = |name: &str| Backup {
+            database: Some(name.to_owned()),
+            ..Backup::new(
+                Origin::Run,
+                Outcome::new(Status::Ok, Figures::default(), None),
+            )
+        };
+        assert_eq!(groups(&names.map(backup)), [vec![0, 1, 2], vec![3]]);
+    }
+}

@@ -1,0 +1,277 @@
+//! What many backups of one database show together.
+
+mod groups;
+mod nights;
+mod trend;
+
+pub use groups::{groups, identity};
+
+use super::rated::gbak_speed;
+use super::stats::median;
+use crate::model::{
+    Backup, Bytes, Moment, Named, Origin, Percent, Quantity, Seconds, Speed, Tool, Trial, file_name,
+};
+use crate::reference::{Band, METHOD};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use strum::{IntoStaticStr, VariantArray};
+
+/// Growth is the median of this many backups at the end, against as many at the start.
+const GROWTH_BACKUPS: std::ops::RangeInclusive<usize> = 3..=7;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct History {
+    pub database: Option<String>,
+    /// A name that no other database in the report has. Monitoring systems know the database by it.
+    pub label: String,
+    pub backups: usize,
+    pub failed: usize,
+    /// Index into the report's backups.
+    pub latest: usize,
+    pub median_mb_per_s: Option<Speed>,
+    pub min_mb_per_s: Option<Speed>,
+    pub max_mb_per_s: Option<Speed>,
+    pub median_bytes: Option<Bytes>,
+    pub median_seconds: Option<Seconds>,
+    pub bands: BTreeMap<Band, usize>,
+    pub missing_nights: Vec<NaiveDate>,
+    pub growth: Option<Growth>,
+    /// Backups that never named their database, with named ones after them: no cause for an alert now.
+    #[serde(skip)]
+    pub is_past: bool,
+    /// Indexes into the report's backups, oldest first.
+    #[serde(skip)]
+    pub rows: Vec<usize>,
+    #[serde(skip)]
+    pub changes: Vec<Change>,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ChangeKind {
+    Step,
+    Drift,
+}
+impl Named for ChangeKind {}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Change {
+    pub database: Option<String>,
+    pub kind: ChangeKind,
+    /// The first night at the new speed, or the start of the drift.
+    pub date: Option<NaiveDate>,
+    pub percent: Percent,
+    pub before_mb_per_s: Speed,
+    pub after_mb_per_s: Speed,
+    pub source: Origin,
+    /// Index into the report's backups.
+    #[serde(skip)]
+    pub backup: usize,
+}
+
+/// The latest backups against the earliest.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Growth {
+    pub size_percent: Percent,
+    pub duration_percent: Percent,
+    pub speed_percent: Percent,
+}
+
+/// The worst first: a failed latest backup, then the slowest.
+pub fn histories(backups: &[Backup]) -> Vec<History> {
+    let mut histories: Vec<History> = groups(backups)
+        .into_iter()
+        .map(|rows| summarize(backups, rows))
+        .collect();
+    label_apart(backups, &mut histories);
+    mark_the_past(backups, &mut histories);
+    histories.sort_by(|a, b| rank(backups, a).total_cmp(&rank(backups, b)));
+    histories
+}
+
+fn rank(backups: &[Backup], history: &History) -> f64 {
+    let latest = &backups[history.latest];
+    if history.is_past {
+        f64::INFINITY
+    } else if !latest.finished() {
+        f64::NEG_INFINITY
+    } else {
+        latest
+            .speed()
+            .or(history.median_mb_per_s)
+            .map_or(f64::MAX, Speed::value)
+    }
+}
+
+fn mark_the_past(backups: &[Backup], histories: &mut [History]) {
+    let (named, nameless): (Vec<_>, Vec<_>) = histories
+        .iter_mut()
+        .partition(|history| history.database.is_some());
+    let is_later = |row: usize, than: usize| match (backups[row].started, backups[than].started) {
+        (Some(own), Some(other)) => own.date() > other.date(),
+        _ => row > than,
+    };
+    for history in nameless {
+        history.is_past = !named.is_empty()
+            && named
+                .iter()
+                .all(|other| is_later(other.latest, history.latest));
+    }
+}
+
+/// Databases that share a label get their whole path, and if that is not enough, their host.
+fn label_apart(backups: &[Backup], histories: &mut [History]) {
+    for history in with_shared_label(histories) {
+        if let Some(database) = &history.database {
+            history.label.clone_from(database);
+        }
+    }
+    for history in with_shared_label(histories) {
+        if let Some(host) = backups[history.latest].host() {
+            history.label = format!("{} on {host}", history.label);
+        }
+    }
+}
+
+fn with_shared_label(histories: &mut [History]) -> Vec<&mut History> {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for history in histories.iter() {
+        *counts.entry(history.label.clone()).or_default() += 1;
+    }
+    histories
+        .iter_mut()
+        .filter(|history| counts[&history.label] > 1)
+        .collect()
+}
+
+/// A backup whose figures can be held against its neighbours'.
+struct Timed {
+    row: usize,
+    size: Bytes,
+    time: Seconds,
+    speed: Speed,
+}
+
+impl Timed {
+    fn of(row: usize, backup: &Backup) -> Option<Self> {
+        if backup.trial() == Some(Trial::Stream) || backup.mode.partial {
+            return None;
+        }
+        Some(Self {
+            row,
+            size: backup.size()?,
+            time: backup.seconds()?,
+            speed: backup.speed()?,
+        })
+    }
+}
+
+struct Typical {
+    size: Bytes,
+    time: Seconds,
+    speed: Speed,
+}
+
+impl Typical {
+    fn of(timed: &[Timed]) -> Option<Self> {
+        Some(Self {
+            size: Bytes(median(timed.iter().map(|backup| backup.size.value()))? as u64),
+            time: median(timed.iter().map(|backup| backup.time))?,
+            speed: median(timed.iter().map(|backup| backup.speed))?,
+        })
+    }
+}
+
+fn summarize(backups: &[Backup], rows: Vec<usize>) -> History {
+    let all = || rows.iter().map(|&row| &backups[row]);
+    let timed: Vec<Timed> = rows
+        .iter()
+        .filter_map(|&row| Timed::of(row, &backups[row]))
+        .collect();
+    let speeds = || timed.iter().map(|backup| backup.speed);
+    let typical = Typical::of(&timed);
+    let database = all().rev().find_map(|backup| backup.database.clone());
+    let mut bands = BTreeMap::new();
+    for speed in all().filter_map(gbak_speed) {
+        *bands.entry(METHOD.band_of(speed)).or_default() += 1;
+    }
+    let name = database.as_deref().map_or("unnamed database", file_name);
+    // nbackup's levels differ in size and speed by design.
+    let (label, comparable) = match backups[rows[0]].tool {
+        Tool::Gbak => (name.to_owned(), &timed[..]),
+        Tool::Nbackup => (format!("{name} (nbackup)"), &[][..]),
+    };
+    History {
+        label,
+        backups: rows.len(),
+        failed: all().filter(|backup| !backup.finished()).count(),
+        latest: latest(backups, &rows),
+        median_mb_per_s: typical.as_ref().map(|typical| typical.speed),
+        min_mb_per_s: speeds().reduce(Quantity::min),
+        max_mb_per_s: speeds().reduce(Quantity::max),
+        median_bytes: typical.as_ref().map(|typical| typical.size),
+        median_seconds: typical.as_ref().map(|typical| typical.time),
+        bands,
+        missing_nights: nights::missing(all().map(|backup| backup.started)),
+        growth: growth(comparable),
+        changes: changes(backups, comparable, database.as_deref()),
+        is_past: false,
+        database,
+        rows,
+    }
+}
+
+/// One of several backups at once is slow by design, so it counts only if it failed.
+fn latest(backups: &[Backup], rows: &[usize]) -> usize {
+    let counts =
+        |&row: &usize| backups[row].trial() != Some(Trial::Stream) || !backups[row].finished();
+    rows.iter().copied().rfind(counts).unwrap_or(rows[0])
+}
+
+fn changes(backups: &[Backup], timed: &[Timed], database: Option<&str>) -> Vec<Change> {
+    let speeds: Vec<Speed> = timed.iter().map(|backup| backup.speed).collect();
+    let mut changes = Vec::new();
+    for shift in trend::shifts(&speeds) {
+        let row = timed[shift.index].row;
+        changes.push(Change {
+            database: database.map(str::to_owned),
+            kind: shift.kind,
+            date: backups[row].started.map(Moment::date),
+            percent: Percent::change(shift.before.value(), shift.after.value()),
+            before_mb_per_s: shift.before,
+            after_mb_per_s: shift.after,
+            source: backups[row].origin.clone(),
+            backup: row,
+        });
+    }
+    changes
+}
+
+fn growth(timed: &[Timed]) -> Option<Growth> {
+    let count = (timed.len() / 2).min(*GROWTH_BACKUPS.end());
+    if !GROWTH_BACKUPS.contains(&count) {
+        return None;
+    }
+    let first = Typical::of(&timed[..count])?;
+    let last = Typical::of(&timed[timed.len() - count..])?;
+    Some(Growth {
+        size_percent: Percent::change(first.size.value(), last.size.value()),
+        duration_percent: Percent::change(first.time.value(), last.time.value()),
+        speed_percent: Percent::change(first.speed.value(), last.speed.value()),
+    })
+}

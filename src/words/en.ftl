@@ -1,0 +1,715 @@
+### Every sentence of a report. A key is an enum and its variant; the variables are its fields.
+### Most readers have English as a second language: keep sentences short and literal.
+### `Backticks` mark what the reader types.
+
+## Names that several messages use
+
+band-in-capitals =
+    { $band ->
+        [very_slow] VERY SLOW
+        [slow] SLOW
+        [medium] MEDIUM
+       *[very_fast] VERY FAST
+    }
+verdict-in-capitals =
+    { $verdict ->
+        [better] BETTER
+        [same] SAME
+        [worse] WORSE
+       *[inconclusive] INCONCLUSIVE
+    }
+count-of-backups =
+    { $count ->
+        [one] { $count } backup
+       *[other] { $count } backups
+    }
+engine-name =
+    { $engine ->
+        [builtin] built-in test
+        [crystaldiskmark] CrystalDiskMark
+       *[other] { $engine }
+    }
+unit-of-test =
+    { $unit ->
+        [mb_per_s] MB/s
+        [iops] IOPS
+        [mean_latency_us] mean latency, µs
+        [p99_latency_us] p99 latency, µs
+       *[other] { $unit }
+    }
+
+## The first line
+
+Headline-Backup = { $rating }
+Headline-NamedBackup = { $name }: { $rating }
+Headline-History =
+    { $failed ->
+        [0] { $name }: { count-of-backups }; latest { $rating }
+       *[other] { $name }: { count-of-backups }, { $failed } failed; latest { $rating }
+    }
+Headline-Databases =
+    { $failed ->
+        [0] { $databases } databases, { count-of-backups }; worst is { $name }: { $rating }
+       *[other] { $databases } databases, { count-of-backups }, { $failed } failed; worst is { $name }: { $rating }
+    }
+Headline-SlowDisk =
+    { $weakest ->
+        [database_disk] The database disk is SLOW
+        [backup_disk] The backup disk is SLOW
+       *[disk] Reading and writing are both SLOW
+    }
+Headline-Disks =
+    { $disk ->
+        [suspect] The database disk is SUSPECT
+        [likely_ok] The disks are LIKELY OK
+        [ok] The disks are OK
+       *[unproven] No verdict on the disks
+    }
+Headline-Benchmark =
+    { $count ->
+        [one] { $tool }: { $count } run
+       *[other] { $tool }: { $count } runs
+    }
+Headline-Compared = { verdict-in-capitals }: { $metric } { $change }
+Headline-ComparedDatabase = { verdict-in-capitals }: { $name }
+Headline-ComparedWithoutFigure = { verdict-in-capitals }
+Headline-NothingFound = Nothing found
+
+Rating-Failed = FAILED, so no speed
+Rating-Incomplete = INCOMPLETE, so no speed
+Rating-InBand =
+    { $is_rough ->
+        [yes] about { $speed }, { band-in-capitals } ({ $size } in { $time })
+       *[no] { $speed }, { band-in-capitals } ({ $size } in { $time })
+    }
+Rating-NoBand = { $speed }, not rated ({ $size } in { $time })
+Rating-AtLeast = at least { $speed } ({ $size } in { $time } at most)
+Rating-NoTime = speed unknown ({ $size }, time unknown)
+Rating-NoSize = speed unknown ({ $time }, size unknown)
+Rating-NoFigures = speed unknown (no size or time)
+
+## The answer
+
+DiskAnswer-Slow = Is the disk slow? Yes. This was measured.
+DiskAnswer-Suspect = Is the disk slow? Possibly. The figures suggest it, but do not prove it.
+DiskAnswer-Unproven = Is the disk slow? Unknown. This result does not show the speed of the disks.
+DiskAnswer-NotTheLimit = Is the disk slow? It did not limit this backup. Its own speed was not tested.
+DiskAnswer-LikelyOk = Is the disk slow? Probably not, but a cache can hide a slow disk.
+DiskAnswer-Ok = Is the disk slow? No. It is fast enough for backups.
+DiskAnswer-ByStatistics = Each change is judged with a 95% confidence interval.
+
+## Findings: a backup with no speed
+
+Finding-KnownFault =
+    { $fault ->
+       *[login] The server refused the user name or password.
+        [cannot_start] gbak could not be started.
+        [no_room] The backup volume ran out of room.
+        [log_exists] gbak cannot create the log file given with -y, or that file already exists.
+        [cannot_create] The backup file could not be created.
+        [lock_folder] This account may not use the lock folder of the embedded engine.
+        [no_answer] The server did not answer.
+        [connection_lost] The connection to the server broke.
+        [file_in_use] Another Firebird engine has the database file open.
+        [no_file_rights] The database file may not be opened by this account or by the server.
+        [not_found] The database was not found.
+        [not_a_database] The file is not a database that this Firebird version can read.
+        [no_backup_rights] This user may not back up the database.
+        [switches] gbak does not accept these switches.
+        [damaged] The database is damaged.
+    }
+Finding-Failed = The backup failed.
+Finding-Incomplete = Nothing shows that the backup finished. It was stopped, or it is still running, or the end of its log or file is missing.
+Finding-TimeLost = The dates of the file do not show when the backup ended. The file is a copy, or gbak ran in another time zone.
+Finding-NbackupWithoutSize = nbackup does not print the size of its file.
+Finding-NoSize = The size of the backup is not recorded.
+Finding-NoTime = The duration of the backup is not recorded.
+Finding-OnlyUpperBound = The recorded time includes other work, or is not exact. The backup itself may have been much faster.
+
+## Findings: a slow backup
+
+Finding-Nbackup = The speed of nbackup says little about the disks.
+Finding-TooShort = The backup was too short to test a disk.
+Finding-SlowAndCompressed = The backup is compressed. That usually makes the processor the limit, and hides how much data was read.
+Finding-SlowByFiguresAlone = A speed of 20 MB/s or less is slow. The usual cause is the database disk or the backup disk. A busy processor or the connection can also cause it.
+Finding-SlowForUnknownCause = The backup is slow, and the cause is unknown.
+Finding-ServerIsRemote = The server is on another machine, so its disks and its processor cannot be seen from here.
+Finding-ManyRoundTrips = gbak sent very many requests, so the network may be the cause.
+Finding-TooFewSamples = It was observed for too short a time.
+Finding-DatabaseWasWritten = Garbage collection or other users wrote to the database during the backup.
+Finding-MixedWithOtherUsers = The work of other users could not be separated from the work of the backup.
+Finding-ReaderMaySetThePace = The program that reads the output of gbak may be the limit.
+Finding-WaitsAreHidden = This system does not show this account what the backup waited for.
+Finding-NoSingleCause = No single cause took half of the time.
+
+Finding-DatabaseDiskIsLimit = The database disk is the limit: the backup waited for it { $share } of the time.
+Finding-BackupDiskIsLimit = The backup disk is the limit: the backup waited for it { $share } of the time.
+Finding-SharedDiskIsLimit = The database and the backup are on one disk. That disk is the limit: the backup waited for it { $share } of the time.
+Finding-BothDisksAreLimit = Both disks are the limit: the backup waited for them { $share } of the time.
+Finding-WaitedForProcessor = The processor is the limit: the backup waited for a free core { $share } of the time.
+Finding-ProcessorIsLimit = The processor is the limit: the backup was computing { $share } of the time.
+Finding-ConnectionIsLimit = The connection is the limit: gbak sent { $round_trips } requests to the server for each MB.
+Finding-GarbageIsLimit = Garbage collection is the limit: the backup spent { $share } of the time writing to the database.
+Finding-Device = The device is { $name }.
+
+## Findings: a fast backup
+
+Finding-InMemory = The database or the backup was on a file system in memory, so that disk was not tested.
+Finding-Cached = Much of the database came from the cache, so its disk was not tested.
+Finding-FastOnRealDisks = The backup read from a real disk and wrote to a real disk, at more than 20 MB/s.
+Finding-Fast = The backup is faster than 20 MB/s, which is a normal speed.
+Finding-FastButNoProof = The backup is faster than 20 MB/s, but a backup of this kind does not test the disks.
+Finding-StillFast = The latest backup is still faster than 20 MB/s.
+Finding-PaceSetBy =
+    { $limit ->
+        [database_disk] The slowest part was the database disk.
+        [backup_disk] The slowest part was the backup disk.
+        [cpu] The slowest part was the processor.
+        [connection] The slowest part was the connection.
+        [garbage_collection] The slowest part was garbage collection.
+       *[disk] The slowest part was the disks.
+    }
+
+## Findings: disk tests
+
+Finding-TestedSlow =
+    { $weakest ->
+        [database_disk] The database disk is slow: it reads only { $speed }.
+        [backup_disk] The backup disk is slow: it writes only { $speed }.
+       *[disk] Reading and writing are both slow: a backup cannot be faster than { $speed }.
+    }
+Finding-TestedSuspect = A random read on the database disk takes { $latency }. That is typical of a hard disk, or of a volume shared with many others.
+Finding-TestedFast = In the disk tests, random reads of the database and writes to the backup disk were both faster than 20 MB/s.
+Finding-TestedLikelyFast = The disk tests found nothing slow: a random read takes { $latency }.
+Finding-TestedTooLittle =
+    { $reads_tested ->
+        [yes]
+            { $writes_tested ->
+                [yes] Some of the disk tests reached only memory.
+               *[no] No test shows how fast the backup disk writes.
+            }
+       *[no]
+            { $writes_tested ->
+                [yes] No test shows how fast the database disk reads single pages.
+               *[no] No test shows how fast the database disk reads single pages, or how fast the backup disk writes.
+            }
+    }
+Finding-FasterThanTested = The backup was faster than that only because of a cache.
+Finding-SlowerThanTested = The backup was slower than these disks allow, so it had another limit.
+
+## Findings: histories and comparisons
+
+Finding-ChangedOnDate =
+    { $kind ->
+       *[step]
+            { $fell ->
+               *[yes] Speed fell { $by } in one step on { $date }, from { $before } to { $after }.
+                [no] Speed rose { $by } in one step on { $date }, from { $before } to { $after }.
+            }
+        [drift]
+            { $fell ->
+               *[yes] Speed fell { $by } gradually after { $date }, from { $before } to { $after }.
+                [no] Speed rose { $by } gradually after { $date }, from { $before } to { $after }.
+            }
+    }
+Finding-ChangedAtRecord =
+    { $kind ->
+       *[step]
+            { $fell ->
+               *[yes] Speed fell { $by } in one step at { $origin }, from { $before } to { $after }.
+                [no] Speed rose { $by } in one step at { $origin }, from { $before } to { $after }.
+            }
+        [drift]
+            { $fell ->
+               *[yes] Speed fell { $by } gradually after { $origin }, from { $before } to { $after }.
+                [no] Speed rose { $by } gradually after { $origin }, from { $before } to { $after }.
+            }
+    }
+Finding-NowFailing = { $share } of the backups since the change have failed.
+Finding-Worse = It got worse. The change is larger than the tolerance, and larger than the usual variation.
+Finding-Better = It got better. The change is larger than the tolerance, and larger than the usual variation.
+Finding-Same = No metric that decides the result changed by more than its tolerance.
+Finding-Unlike = The two sides cannot be compared. { $mismatch }
+Finding-TooNoisy = There are too few runs, or they vary too much.
+Finding-BenchmarkAlone = A benchmark is useful when it is compared with a second one, made after a change.
+Finding-NothingFound = The input has no backup and no benchmark result.
+
+Mismatch-OtherDatabase = They are different databases.
+Mismatch-Stopped = There is no backup with a speed after the change.
+Mismatch-LatestLost = The last record is damaged, and it may be a failure.
+Mismatch-Differs =
+    { $aspect ->
+       *[switches] The gbak switches differ: { $before } before, { $after } after.
+        [route] The way to the database differs: { $before } before, { $after } after.
+        [cache] The state of the cache differs: { $before } before, { $after } after.
+        [extent] One side timed only samples: { $before } before, { $after } after.
+        [block_size] The block size differs: { $before } before, { $after } after.
+        [queue_depth] The queue depth differs: { $before } before, { $after } after.
+        [engine] The test program differs: { $before } before, { $after } after.
+        [cache_bypass] Only one side avoided the cache.
+        [tested_file] One side read the database, and the other a scratch file.
+        [parameters] The test parameters differ: { $before } before, { $after } after.
+    }
+Mismatch-BusyOnOneSide =
+    { $was_busy_before ->
+        [yes] The machine was busy with other work only before the change.
+       *[no] The machine was busy with other work only after the change.
+    }
+Mismatch-Stored = The reason: { $text }.
+
+## The next step
+
+Advice-Remedy =
+    { $fault ->
+       *[login] Check ISC_USER and ISC_PASSWORD, or give `--user` and `--password-file`.
+        [cannot_start] Check the path of gbak, and that the Firebird client library is installed. `gbak -z` must print a version.
+        [no_room] Free some space, or choose another folder. A backup needs about 60% of the size of the database.
+        [log_exists] Delete or rename the old log before each backup.
+        [cannot_create] Check that the folder exists and may be written. With `-se`, the account of the server writes it. nbackup also refuses an existing file.
+        [lock_folder] Go through the server: give the database as `localhost:PATH`, with a password.
+        [no_answer] Check that the server runs. Then check the host and the port: `host/3050:PATH`.
+        [connection_lost] Look in firebird.log on the server for a crash, a shutdown or a network error.
+        [file_in_use] Go through the server: give the database as `localhost:PATH`.
+        [no_file_rights] Give the account of the server the right to read and write the file. With `--embedded`, your own account needs that right.
+        [not_found] Check the path or the alias. Through a server, give the full path as the server sees it.
+        [not_a_database] Check the path, or choose the gbak of the right version with `--gbak`.
+        [no_backup_rights] Use SYSDBA or the owner of the database.
+        [switches] Compare them with the list from `gbak -?`. -zip needs Firebird 4, and -par needs Firebird 5.
+        [damaged] Stop the server and copy the file before you do anything else. Then check the copy with `gfix -v`.
+    }
+Advice-FixTheError = Fix the error, and run the backup again.
+Advice-MakeANewBackup = Do not rely on this backup. Make a new one. With `-se`, gbak prints errors on the console and not in the `-y` log.
+Advice-AnalyzeTheOriginal = Analyze the log of the backup, or the original file on its own machine. For another time zone, give `--utc-offset`.
+Advice-ListTheNbackupFile = List the .nbk file in the log after the backup, with `ls -l` or `dir`.
+Advice-RecordSizeAndTime = Add `-v -st T` to the gbak command, or put `gbakmeter run --` before it. For past nights, analyze the .fbk files together with the log.
+
+Advice-Check = Run `gbakmeter check { $database } BACKUP_FOLDER` on the database server. It tests the disks in a minute.
+Advice-CheckIfStillSlow = If users report slow work, run `gbakmeter check { $database } BACKUP_FOLDER` on the database server.
+Advice-Probe = Test the disks without the cache: `gbakmeter probe { $database } BACKUP_FOLDER`.
+Advice-ProbeForTheHost = Measure both disks for the hosting team: `gbakmeter probe { $database } BACKUP_FOLDER`.
+Advice-ProbeWithMoreRights = Ask for the right to read the database file and to write in the backup folder. Or give a sysadmin the fio job from `gbakmeter probe --print-job`.
+Advice-TimeAWholeBackup = For proof, time a whole backup when the database is not in the cache: `gbakmeter run DATABASE BACKUP_FOLDER`.
+Advice-UseRealDisks = Measure again with the database and the backup on their real disks.
+Advice-UseAPlainFile = Time a backup that goes to a file.
+Advice-MeasureWhenQuiet = Measure again when there are few users, or add `--service`.
+Advice-KeepAHistory = To notice a change later, add `--record history.jsonl`.
+
+Advice-SendToTheHost = Send this report to the hosting team, and ask which limits that volume has.
+Advice-FindOtherDiskLoad = Find what else was using that disk, and run the backup at another time.
+Advice-MoveTheBackup = Write the backup to another physical disk, and measure again.
+Advice-AskAboutStealTime = Ask the hosting team about steal time. The host kept { $share } of the processor time from this machine.
+Advice-RaiseTheQuota = Raise the processor quota of the container. The backup reached it.
+Advice-FindOtherProcessorLoad = Find what else was using the processor, and run the backup at another time.
+Advice-LeaveOutZip = Measure again without `-zip`, which keeps one core busy.
+Advice-UseTheService = Let the server write the backup: use `gbak -se`, or `--service` here.
+Advice-WriteAFileWithService = With `-se`, write to a file. `stdout` sends all the data through the connection.
+Advice-UseMoreCores = gbak uses one core. Use a faster processor, or `-par` on Firebird 5.
+Advice-AddNoGarbageSwitch = Add `-g` to the gbak command, and run a sweep at another time.
+Advice-LookAtProcessorAndSwitches = Look at the processor load during the backup, and try gbak with `-g` and `-se`.
+Advice-LookBeyondTheDisks = If users report slow work, look at the processor, the queries and the time that a commit takes.
+
+Advice-AskWhatChanged = Ask what changed on the server or its host at that time. To find the cause now, run `gbakmeter check { $database } BACKUP_FOLDER`.
+Advice-LookForDrift = Look for a volume that is nearly full, or for more load at night. To find the cause now, run `gbakmeter check { $database } BACKUP_FOLDER`.
+
+Advice-KeepTheChange = Keep the change.
+Advice-RollBack =
+    { $suspect ->
+        [absent] Roll back the change, then look for the cause.
+       *[other] Roll back the change, then look for the cause. Start with this difference: { $suspect }.
+    }
+Advice-Investigate =
+    { $suspect ->
+        [absent] Investigate before you keep the change.
+       *[other] Investigate before you keep the change. Start with this difference: { $suspect }.
+    }
+Advice-RerunAlike = Measure one side again, in the same way as the other.
+Advice-RerunMore =
+    { $count ->
+        [one] Measure again. About { $count } run more on each side should be enough.
+       *[other] Measure again. About { $count } runs more on each side should be enough.
+    }
+Advice-RerunWhenQuiet = Measure again when the machine is less busy. More runs alone will not be enough.
+Advice-RerunForLatency = Measure again to confirm. Latency rose, but by less than its tolerance.
+Advice-RepeatAfterTheChange = Repeat it after the change, then run `gbakmeter compare BEFORE AFTER`.
+Advice-GiveOtherInput = Give gbak logs made with `-v`, .fbk files, a spreadsheet saved as CSV, or the output of a benchmark.
+
+## Caveats
+
+Caveat-AmbiguousDate = A date could be day/month or month/day. Say which with --date-order.
+Caveat-Joined = The same backup is also recorded in another place.
+Caveat-Relayed = gbakmeter received the backup through a pipe, and wrote it without the cache.
+Caveat-Renamed = The file has the time in its name, because the server would overwrite a file with the name that you gave.
+Caveat-Displaced = The backup has another name, because a file with the name that you gave appeared while it ran.
+Caveat-NoFacts = The server did not give the size and the settings of the database.
+Caveat-NoDuration = No duration is recorded, so there is no speed.
+Caveat-NoSize = No size is recorded, so there is no speed.
+Caveat-UpperBound = Only the longest possible time is known.
+Caveat-Copied = The dates of the file do not match the start of the backup. It is a copy, or it is from another time zone (see --utc-offset).
+Caveat-FileTimes = The time runs from the start in the header of the file to its last change.
+Caveat-AssumedClock =
+    { $was_watched ->
+        [yes] The file has the same end as the old file of that name. The speed is wrong if gbak was stopped early.
+       *[no] The time comes from the dates of the file. It is wrong if a copy changed them, or if gbak ran in another time zone (see --utc-offset).
+    }
+Caveat-EstimatedSize =
+    { $from_database ->
+        [yes] The size of the backup is estimated as 60% of the database. The real size can be very different.
+       *[no] The size counts all that gbak wrote, which is a little more than the backup.
+    }
+Caveat-Rounded = The size or the time is rounded in the log, so the speed is not exact.
+Caveat-Sampled = Only the start of a backup was timed. Later tables may be faster or slower.
+Caveat-Nbackup = The bands are for gbak, and do not apply to nbackup.
+Caveat-TooShort = The backup was too short to say much about a disk.
+Caveat-Small = The backup is smaller than 5 GB, so a cache can hold all of it.
+Caveat-BeyondSurvey = This is faster than any server in the published survey.
+Caveat-Piped = The backup went to a pipe or a device, so writing to a disk was not timed.
+Caveat-Compressed = The backup is compressed. The disks are faster than its speed suggests.
+Caveat-Parallel = Several workers read at the same time. The bands are for one worker, so the rating is too good.
+Caveat-Partial = The backup leaves out table data, so its speed says little about the disks.
+Caveat-GarbageCollection = Without -g, gbak also collects garbage. That can make it many times slower.
+Caveat-RemoteServer = The server is on another machine. Its disks and its processor cannot be seen from here.
+Caveat-Cached = Much of the database came from the cache, so its disk may be slower than this.
+Caveat-SameDevice = The database and the backup are on the same disk. The bands are for two disks.
+Caveat-MemoryVolume = A file was on a file system in memory, not on a disk.
+Caveat-NoDevice = A file is on a network or overlay file system, so time spent waiting for it cannot be seen.
+Caveat-OtherLoad = Another program was using the same disks.
+Caveat-BusyServer = The server had other users.
+Caveat-Paced = The disk test paused often, so that it would not slow down other users. It can miss a speed limit.
+Caveat-NotDirect = Memory answered a disk test, so that test says nothing about a disk.
+Caveat-ScratchFile = The read test used a scratch file, not the database. The cache of the host may have held that file.
+Caveat-FioReplaced = The built-in test ran instead of fio, because other users may be writing to this disk and fio cannot pause.
+Caveat-ShortRun = A run of a few seconds means little. Let it run for 10 s or more.
+
+## What got in the way
+
+Incident-UnreadableInput = An input could not be read.
+Incident-UnreadableRow = A row was skipped.
+Incident-DamagedLatest = The last record is damaged, so the latest backup may be missing.
+Incident-DamagedRecord = A damaged record was skipped.
+Incident-MoreDamagedRecords = Further damaged records that were skipped: { $count }.
+Incident-SecondSizeColumn = The sheet has more than one size column, and only the first was read. Choose one with --column.
+Incident-UndatedLeftOut = Backups that --since left out because they have no date: { $count }.
+Incident-NonePassesFilter = No backup matches --database and --since. Backups found without them: { $count }.
+Incident-SampleSkipped = The sample backup was skipped.
+Incident-ReadTestSkipped = The read test was skipped.
+Incident-WriteTestSkipped = The write test was skipped.
+Incident-DatabaseFileNotHere = The read test was skipped, because the database file was not found on this machine.
+Incident-SamplesUnlike = Each sample may find more of the database in the cache than the one before. Add --cold to make them equal.
+Incident-FailedRun = A run had errors, so it is not counted.
+Incident-FailedBackups =
+    { $side ->
+       *[before] Backups that failed before the change, and are not counted: { $count }.
+        [after] Backups that failed after the change, and are not counted: { $count }.
+    }
+Incident-ShortRuns = { Caveat-ShortRun }
+Incident-PacedTests = { Caveat-Paced }
+Incident-TestsOfMemory = { Caveat-NotDirect }
+Incident-VolumeNearlyFull =
+    { $place ->
+       *[database] The database volume is more than 90% full.
+        [backup] The backup volume is more than 90% full.
+        [working_folder] The volume of the current folder is more than 90% full.
+    }
+Incident-BusyDisk =
+    { $place ->
+       *[database] Another program kept the database disk busy before the test began.
+        [backup] Another program kept the backup disk busy before the test began.
+        [working_folder] Another program kept the disk of the current folder busy before the test began.
+    }
+Incident-BusyProcessor = Another program kept the processor busy before the test began.
+Incident-SelinuxEnforcing = SELinux is enforcing. That can cause unexpected permission errors.
+Incident-FewOpenFiles = The limit on open files is below 1024.
+Incident-Stored = { $message }
+
+Failure-Said = { $text }
+Failure-Ended = gbak ended with { $status }
+Failure-NotStarted = cannot start { $program }: { $reason }
+Failure-NothingWritten = gbak wrote nothing in the time given
+Failure-ReportedByScript = The script reports a failure
+Failure-Withheld =
+    { $fault ->
+        [absent] The text of the error was removed.
+       *[other] { Finding-KnownFault }
+    }
+
+## Metrics
+
+Metric-Backup = backup MB/s
+Metric-OfDatabase = { $name } MB/s
+Metric-OfTest = { Phrase-Pattern } { unit-of-test }
+Metric-OfOtherTest = { Phrase-Pattern } { $block } depth { $depth } { unit-of-test }
+Metric-OfTool =
+    { $key ->
+        [requests_per_s] requests/s
+        [events_per_s] events/s
+        [transactions_per_s] transactions/s
+        [queries_per_s] queries/s
+        [memory_mb_per_s] memory MB/s
+        [transfer_mb_per_s] transfer MB/s
+        [cpu_p95_latency_ms] cpu p95 latency, ms
+        [oltp_p95_latency_ms] oltp p95 latency, ms
+        [mean_latency_ms] mean latency, ms
+        [p50_latency_ms] p50 latency, ms
+        [p75_latency_ms] p75 latency, ms
+        [p90_latency_ms] p90 latency, ms
+        [p99_latency_ms] p99 latency, ms
+       *[other] { $key }
+    }
+
+## Titles, columns and labels
+
+Title-Page = Disk speed report
+Title-Next = Next:
+Title-Rating = Compared with other servers
+Title-Error = Error
+Title-WhereTheTimeWent = Where the time went
+Title-SlowestTables = Slowest tables
+Title-Backup = Backup
+Title-Runs = Runs
+Title-Summary =
+    { $runs ->
+        [one] One run
+       *[other] Summary of { $runs } runs
+    }
+Title-Databases = Databases, worst first
+Title-DiskTests = Disk tests
+Title-BeforeAndAfter = Before and after
+Title-WhatDiffers = What differs, most likely cause first
+Title-Notes = Notes
+Title-Machine = Machine
+Title-Method = Method
+
+Column-Database = database
+Column-Latest = latest
+Column-Started = started
+Column-Result = result
+Column-Source = source
+Column-Table = table
+Column-Part = part
+Column-Cache = cache
+Column-Metric = metric
+Column-Test = test
+Column-Verdict = verdict
+Column-Line = line
+Column-Speed = MB/s
+Column-Median = median
+Column-Change = change
+Column-Runs = runs
+Column-Failed = failed
+Column-Missing = missing
+Column-Size = size
+Column-Time = time
+Column-Share = share
+Column-Records = records
+Column-Run = run
+Column-Mean = mean
+Column-Margin = 95% CI
+Column-Min = min
+Column-Max = max
+Column-Spread = spread
+Column-Iops = IOPS
+Column-MeanLatency = mean ms
+Column-P95Latency = p95 ms
+Column-P99Latency = p99 ms
+Column-Before = before
+Column-After = after
+
+Label-Error = error
+Label-Time = time
+Label-ReadFromDisk = read from disk
+Label-FinalFlush = final flush
+Label-DatabaseDisk = database disk
+Label-BackupDisk = backup disk
+Label-StealTime = steal time
+Label-Throttled = over quota
+Label-Database = database
+Label-Size = size
+Label-Settings = settings
+Label-OtherUsers = other users
+Label-Gbak = gbak
+Label-File = file
+Label-Started = started
+Label-Source = source
+Label-Latest = latest
+Label-Median = median
+Label-Slowest = slowest
+Label-Fastest = fastest
+Label-Bands = bands
+Label-Failed = failed
+Label-Missing = missing
+Label-Growth = growth
+Label-Reads = reads
+Label-Writes = writes
+Label-Differs = differs
+
+## Phrases in tables and lists
+
+Phrase-Band =
+    { $band ->
+        [very_slow] very slow
+        [slow] slow
+        [medium] medium
+       *[very_fast] very fast
+    }
+Phrase-Status =
+    { $status ->
+        [ok] ok
+        [unconfirmed] unconfirmed
+        [incomplete] INCOMPLETE
+       *[failed] FAILED
+    }
+Phrase-Cache =
+    { $cache ->
+       *[cold] cold
+        [partly] partly
+        [warm] warm
+    }
+Phrase-Trial =
+    { $trial ->
+        [warm_up] warm-up, not counted
+       *[repeat] repeat
+        [alone] alone
+        [stream] together
+    }
+Phrase-Route =
+    { $route ->
+       *[embedded] embedded
+        [local_server] local server
+        [local_service] local service
+        [remote_server] remote server
+        [remote_service] remote service
+    }
+Phrase-Verdict =
+    { $verdict ->
+        [better] better
+        [same] same
+        [worse] worse
+       *[inconclusive] inconclusive
+    }
+Phrase-TimeFrom =
+    { $basis ->
+       *[measured] time measured
+        [sampled] time of a sample
+        [statistics] timed by gbak
+        [stamps] timed by the clock in the log
+        [file_times] timed by the dates of the file
+        [stated] time as stated
+    }
+Phrase-ShareOfTime =
+    { $activity ->
+       *[running] { $share } computing
+        [cpu_wait] { $share } waiting for a processor
+        [read_wait] { $share } waiting for reads
+        [write_wait] { $share } waiting for writes
+        [database_write_wait] { $share } writing to the database
+        [disk_wait] { $share } waiting for either disk
+        [mixed] { $share } mixed with the work of other users
+        [unexplained] { $share } not explained
+    }
+Phrase-Pattern =
+    { $pattern ->
+        [random_read] random read
+        [sequential_read] sequential read
+        [sequential_write] sequential write
+        [random_write] random write
+       *[unknown] unknown
+    }
+Phrase-Depth = depth { $depth }
+
+Phrase-OfReference = { $share } of the reference desktop with RAID 1 ({ $reference })
+Phrase-NearestCase = Nearest published case: { $size } in { $time }
+Phrase-Projection = This was a sample. A full backup would take about { $time }.
+
+Phrase-Samples = { $count } samples
+Phrase-Read = { $size } read
+Phrase-Written = { $size } written
+Phrase-Busy = { $share } busy
+Phrase-NoCounters = no counters
+Phrase-OfDatabase =
+    { $is_exact ->
+        [yes] { $read } of a { $database } database
+       *[no] at most { $read } of a { $database } database
+    }
+Phrase-BackupShare = the backup is { $share } of it
+Phrase-Pages = { $size } pages
+Phrase-Buffers = { $count } buffers
+Phrase-ForcedWrites =
+    { $is_on ->
+       *[yes] forced writes on
+        [no] forced writes off
+    }
+Phrase-Structure = ODS { $version }
+Phrase-Server = Firebird { $version }
+
+Phrase-Streams = { $count } backups at the same time ran at { $each } each. One alone ran at { $alone }. That is a loss of { $loss }. The reference desktop lost { $published } with two.
+Phrase-TestedDatabase = { $target }, { engine-name }
+Phrase-TestedScratchFile = a scratch file on the volume of { $target }, { engine-name }
+Phrase-TestedElsewhere = { $origin }, { engine-name }
+Phrase-AllowBetween = On these disks, a backup can reach { $lowest } to { $highest }.
+Phrase-AllowAtMost = On these disks, a backup cannot be faster than { $highest }.
+Phrase-ShortTest = The test is short. A cloud volume can be fast for some minutes and slow after that.
+
+Phrase-Typically = { $speed }, usually { $size } in { $time }
+Phrase-NightsInBand = { $count } { Phrase-Band }
+Phrase-AndEarlier = { $list }, and { $count } earlier
+Phrase-Grown =
+    { $is_larger ->
+        [yes]
+            { $is_slower ->
+                [yes] Size { $size }, duration { $time }. The backups are larger, and also slower per MB.
+               *[no] Size { $size }, duration { $time }. The backups take longer only because they are larger.
+            }
+       *[no]
+            { $is_slower ->
+                [yes] Size { $size }, duration { $time }. The backups take longer because they are slower per MB.
+               *[no] Size { $size }, duration { $time } since the first backups.
+            }
+    }
+Phrase-OnlyTheWorst = The worst { $count } follow. --database NAME shows any of the other { $rest }.
+Phrase-EarlierElsewhere = Earlier backups, which are in the CSV and JSON reports: { $count }.
+
+Phrase-PrimaryAndRuns = * decides the result. Runs: { $before } before, { $after } after.
+Phrase-NotComparable = { $metric } cannot be compared. { $mismatch }
+Phrase-MoreRuns =
+    { $count ->
+        [one] { $metric } needs about { $count } run more on each side.
+       *[other] { $metric } needs about { $count } runs more on each side.
+    }
+Phrase-DayNoise = { $metric } varies by { $noise } from day to day. The interval includes that.
+
+Phrase-WithDetail = { $message } ({ $detail })
+Phrase-MoreNotes = Further notes, which are in the JSON report: { $count }.
+Phrase-MoreWithVerbose = There is more. Add --verbose to see it.
+
+Phrase-Stale = STALE, { $age } old, { $rating }
+Phrase-Undated = date unknown, { $rating }
+Phrase-AndMore = and { $count } more
+
+## The page
+
+Caption-Scale = ◆ the reference desktop, ● published servers
+Caption-ThisBackup = This backup: { $speed }
+Caption-PublishedCase = Published: { $size } in { $time }, { $speed }
+Caption-Reference = Reference desktop: { $speed }
+Caption-TimeShares = Share of the time of the backup.
+Caption-Timeline = How fast the backup file grew. At the end it does not grow while it is flushed to the disk.
+Caption-Start = start
+Caption-Slice = Up to { $until }: { $speed }
+Caption-Nights =
+    { $pooled ->
+        [1] The speed of each backup. ✕ is a failure, and a dashed line is a change.
+       *[other] Each point is the median speed of { $pooled } backups. ✕ is a failure, and a dashed line is a change.
+    }
+Caption-NightNumber = backup { $number }
+Caption-Drift = { $change } gradually
+Caption-Pooled =
+    { $slowest ->
+        [absent] { $count } backups from { $from }: no speed, { $failed } failed
+       *[other] { $count } backups from { $from }: { $slowest } to { $fastest }, { $failed } failed
+    }
+Caption-Probes = Speed on a logarithmic scale. The mark is at 20 MB/s.
+Caption-TheBackup = the backup
+Caption-Changes = Each change with its 95% confidence interval. The shaded middle is the tolerance.
+Caption-Made = made { $at }
+Caption-WhatGbakIs = gbak is the backup program of the Firebird database. It reads the whole database and writes one file. So the size of that file, divided by the time, tests both disks with real work. A cache can make the result too good, and a busy processor can make it too bad. For that reason gbakmeter also looks at what a running backup waits for, and can test the disks directly.
+Caption-WhereBandsComeFrom = The bands come from a survey of 30 servers: { $source }. { $line } or less is slow. The reference is a desktop with two mirrored hard disks. 1 MB is 1,048,576 bytes. Made by gbakmeter { $version }.
