@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import subprocess
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -73,3 +74,18 @@ def write_fleet(target: Path, databases: int, count: int) -> None:
     target.with_suffix(".csv").write_text("database,date,bytes,seconds\n" + "".join(",".join(map(str, row)) + "\n" for row in rows))
     backups = [dict(zip(("database", "started", "bytes", "seconds"), row), source=f"x.log:{line}") for line, row in enumerate(rows)]
     target.with_suffix(".json").write_text(json.dumps({"format": 1, "backups": backups}))
+
+
+def write_history(path: Path, recorded_run: Path, program: str, count: int) -> None:
+    """What `run --record` leaves after many nights of 50 databases, each run with a full timeline and ten tables."""
+    subprocess.run([program, "analyze", recorded_run, "--record", path], stdout=subprocess.DEVNULL, check=True)
+    report = json.loads(path.read_text())
+    backup = report["backups"][0]
+    backup["tables"] = [{"name": f"TABLE_{number}", "seconds": 10.5 - number, "records": 123456} for number in range(10)]
+    chance = random.Random(12)
+    with path.open("w") as file:
+        for number in range(count):
+            started = datetime(2020, 1, 1, 2) + timedelta(days=number // 50, minutes=number % 50)
+            backup.update(database=f"/db/d{number % 50}.fdb", file=f"/backup/d{number % 50}-{started:%Y%m%d}.fbk", started=f"{started.isoformat()}+00:00")
+            backup.update(session=f"{number:016x}", bytes=(5 << 30) + number * 512, seconds=200 + chance.random() * 20)
+            print(json.dumps(report, separators=(",", ":")), file=file)

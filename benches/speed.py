@@ -80,6 +80,15 @@ def formats(program: str) -> None:
     print(f"the same from a sheet {sheet:.2f} s; compare --at {split:.2f} s; {peak_mb(program, 'analyze', 'fleet.json'):.0f} MB")
 
 
+def history(program: str) -> None:
+    inputs.write_history(Path("history.jsonl"), ROOT / "fixtures/diagnoses/database-capped-tcp.json", program, 100_000)
+    command = [program, "analyze", "history.jsonl", "-f", "nagios"]
+    own, peer = race([command, ["jq", "-c", ".backups[0].mb_per_s", "history.jsonl"]], 3)
+    size = Path("history.jsonl").stat().st_size / 2**20
+    print(f"100,000 recorded runs ({size:.0f} MB) to Nagios: {own:.2f} s, {peak_mb(*command):.0f} MB; jq {peer:.2f} s ({peer / own:.1f}x)")
+    Path("history.jsonl").unlink()
+
+
 def run(program: str) -> None:
     os.environ.update(ISC_USER="SYSDBA", FIREBIRD_LOCK=str(Path("lock").resolve()))
     subprocess.run([ROOT / "scripts/lab/make-database", "big.fdb", "1024", "mixed"], check=True)
@@ -96,7 +105,7 @@ def main(program: str, *wanted: str) -> None:
     program = str(Path(program).resolve())
     with tempfile.TemporaryDirectory(dir=Path(program).parent) as scratch:
         os.chdir(scratch)
-        for part in (startup, logs, files, formats, run):
+        for part in (startup, logs, files, formats, history, run):
             if not wanted or part.__name__ in wanted:
                 part(program)
 

@@ -169,6 +169,7 @@ fn is_repeat(first: &Backup, second: &Backup) -> bool {
         && first.started == second.started
         && first.status() == second.status()
         && first.origin == second.origin
+        && first.database == second.database
         && millis(first) == millis(second)
         && is_one_run
         && observed_time(first)

@@ -46,7 +46,7 @@ fn archives_wildcards_and_standard_input_read_alike() {
         .output();
     crate::support::Ran::from(piped.unwrap())
         .exits(0)
-        .says("stdin/logs/a.gz:9");
+        .says("stdin/logs/a.gz:19");
 }
 
 #[test]
@@ -202,7 +202,9 @@ fn a_history_shows_its_step_and_its_missing_night() {
     site.run(&["analyze", "."])
         .exits(0)
         .says("Speed fell 33%")
-        .says("slower per MB, not just bigger");
+        .says("erp 16.8 slow");
+    site.run(&["analyze", "erp.log"])
+        .says("longer because they are slower per MB");
 
     let filtered = site.json(&["analyze", ".", "--database", "CRM", "--since", "2025-01-04"]);
     assert_eq!(column(&filtered["backups"], "database"), "crm crm");

@@ -85,7 +85,7 @@ fn unlike_things_are_not_compared_silently() {
         .map(|name| fixture(&format!("diagnoses/{name}.json")));
     site.run(&["compare", &cold, &warm])
         .exits(3)
-        .says("the cache: cold before, warm after");
+        .says("the cache differs: cold before, warm after");
 }
 
 #[test]

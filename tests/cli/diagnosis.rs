@@ -25,7 +25,7 @@ fn each_recorded_situation_gets_its_cause_and_next_step() {
             "slow",
             "for the hosting team",
         ),
-        ("cached-embedded", "cpu", "unproven", "past the cache"),
+        ("cached-embedded", "cpu", "unproven", "without the cache"),
         (
             "starved-tcp",
             "cpu",
@@ -37,7 +37,7 @@ fn each_recorded_situation_gets_its_cause_and_next_step() {
             "garbage-embedded",
             "garbage_collection",
             "unproven",
-            "Add -g",
+            "Add `-g`",
         ),
         (
             "watched-flush-service",
@@ -68,11 +68,11 @@ fn each_recorded_situation_gets_its_cause_and_next_step() {
 fn weaker_evidence_gives_unknown() {
     let recorded = std::fs::read_to_string(fixture("diagnoses/database-capped-tcp.json")).unwrap();
     let changes: [(&str, serde_json::Value, &str); 3] = [
-        ("samples", 5.into(), "too few samples"),
+        ("samples", 5.into(), "too short a time"),
         (
             "time",
             serde_json::json!({"mixed": 0.7, "read_wait": 0.3}),
-            "other users' work",
+            "work of other users",
         ),
         (
             "time",

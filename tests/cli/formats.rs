@@ -90,25 +90,6 @@ fn anonymizing_leaves_no_name() {
 }
 
 #[test]
-fn text_fits_80_columns_and_ends_with_the_next_step() {
-    let site = Site::new();
-    for input in [
-        "logs",
-        "gbak",
-        "benchmarks",
-        "diagnoses/garbage-embedded.json",
-        "format-1/baselines/before",
-    ] {
-        let text = site.run(&["analyze", &fixture(input)]).out;
-        assert_eq!(text.lines().find(|line| line.chars().count() > 80), None);
-        assert!(
-            text.rsplit("\n\n").next().unwrap().starts_with("Next: "),
-            "{text}"
-        );
-    }
-}
-
-#[test]
 fn nagios_alerts_on_slow_failed_stale_and_missing_backups() {
     let site = Site::new();
     let check = |log: &str, options: &[&str]| {

@@ -11,6 +11,7 @@ mod gates;
 mod logs;
 mod properties;
 mod rate;
+mod screen;
 mod sheets;
 mod stored;
 mod support;

@@ -1,4 +1,4 @@
-use crate::support::{Site, column, nightly_log};
+use crate::support::{Site, column, fixture, nightly_log};
 
 #[test]
 fn sheets_as_people_save_them_give_the_same_speeds() {
@@ -118,4 +118,70 @@ fn our_own_csv_reads_back() {
             column(&second["backups"], field)
         );
     }
+}
+
+#[test]
+fn a_report_read_back_from_csv_has_the_same_verdicts() {
+    let site = Site::new();
+    let unsure = r#"{"backups":[{"source":"a.fbk","status":"ok","basis":"file_times","bytes":9000000000,"seconds":900,
+        "notes":[{"code":"assumed_clock"}]}]}"#;
+    site.write("unsure.json", unsure);
+    let [before, after] =
+        ["before", "after"].map(|side| fixture(&format!("format-1/baselines/{side}")));
+    let inputs = [
+        "logs",
+        "diagnoses",
+        "benchmarks",
+        "format-1/history.jsonl",
+        "logs/stat-tdrw-fb5-parallel.log",
+    ]
+    .map(fixture);
+    let mut commands = vec![
+        vec!["analyze", "unsure.json"],
+        vec!["analyze", &before],
+        vec!["compare", &before, &after],
+    ];
+    commands.extend(inputs.iter().map(|input| vec!["analyze", input]));
+    for command in commands {
+        let first = site.json(&command);
+        let csv = site.run(&[&command[..], &["-f", "csv"]].concat()).out;
+        for sheet in [with_semicolons(&csv), csv] {
+            let second = site
+                .write("r.csv", sheet)
+                .run(&["analyze", "r.csv", "-f", "json"])
+                .exits(0)
+                .json();
+            for field in ["headline", "finding", "disk", "outcome", "recommendation"] {
+                assert_eq!(
+                    first["conclusion"][field], second["conclusion"][field],
+                    "{command:?}"
+                );
+            }
+            for field in ["status", "band", "limited_by", "disk", "cache", "error"] {
+                assert_eq!(
+                    column(&first["backups"], field),
+                    column(&second["backups"], field),
+                    "{command:?}"
+                );
+            }
+            assert_eq!(
+                first["cross_check"]["disk"], second["cross_check"]["disk"],
+                "{command:?}"
+            );
+        }
+    }
+}
+
+fn with_semicolons(sheet: &str) -> String {
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(b';')
+        .from_writer(Vec::new());
+    for row in csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(sheet.as_bytes())
+        .records()
+    {
+        writer.write_record(&row.unwrap()).unwrap();
+    }
+    String::from_utf8(writer.into_inner().unwrap()).unwrap()
 }

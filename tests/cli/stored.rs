@@ -215,3 +215,95 @@ fn the_first_releases_reports_are_still_replaced() {
         site.run(&["rate", "9GB", "1m", "-o", &name]).exits(0);
     }
 }
+
+#[test]
+fn every_field_column_and_metric_of_format_1_is_still_written() {
+    fn assert_has_fields(now: &Value, then: &Value) {
+        match then {
+            Value::Object(fields) => {
+                for (name, value) in fields {
+                    assert_has_fields(now.get(name).unwrap_or_else(|| panic!("no {name}")), value);
+                }
+            }
+            Value::Array(items) if !items.is_empty() => assert_has_fields(&now[0], &items[0]),
+            _ => {}
+        }
+    }
+    let site = Site::new();
+    let stored =
+        |name: &str| std::fs::read_to_string(fixture(&format!("format-1/{name}"))).unwrap();
+    for name in ["reports/rate.json", "baselines/after/baseline.json"] {
+        let now = site.json(&["analyze", &fixture(&format!("format-1/{name}"))]);
+        assert_has_fields(&now, &serde_json::from_str(&stored(name)).unwrap());
+    }
+    let now = |format| site.run(&["rate", "21GB", "18m", "-f", format]).out;
+    assert!(now("csv").starts_with(stored("reports/rate.csv").lines().next().unwrap()));
+    let metrics = now("prometheus");
+    assert!(
+        stored("reports/rate.prom")
+            .lines()
+            .filter(|line| line.starts_with('#'))
+            .all(|line| metrics.contains(line))
+    );
+}
+
+#[test]
+fn facts_that_format_1_has_only_as_notes_are_kept() {
+    let note =
+        |code| serde_json::json!({"code": code, "message": "Old words.", "detail": "x.log:3"});
+    let codes = [
+        "ambiguous_date",
+        "joined",
+        "relayed",
+        "renamed",
+        "no_facts",
+        "copied",
+        "assumed_clock",
+        "estimated_size",
+        "rounded",
+    ];
+    let stored = serde_json::json!({
+        "format": 1,
+        "backups": [{"source": "a", "status": "ok", "notes": codes.map(note)}],
+        "probes": [{"source": "probe", "pattern": "sequential_write", "notes": [note("paced"), note("skipped")]}],
+        "comparisons": [{"metric": "x", "before_runs": [1], "after_runs": [1], "unlike": "old reason"}],
+        "notes": [note("preflight"), note("a_later_releases")],
+    });
+    let read = Site::new()
+        .write("r.json", stored.to_string())
+        .json(&["analyze", "r.json"]);
+    assert!(
+        column(&read["backups"][0]["notes"], "code").starts_with(&codes.join(" ")),
+        "{read}"
+    );
+    assert_eq!(column(&read["probes"][0]["notes"], "code"), "paced skipped");
+    assert_eq!(
+        (&read["notes"], &read["comparisons"][0]["unlike"]),
+        (&stored["notes"], &stored["comparisons"][0]["unlike"])
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "slow under Wine, and the same on every system")]
+fn a_history_of_many_blocks_keeps_every_record_and_its_line() {
+    let record = std::fs::read_to_string(fixture("diagnoses/database-capped-tcp.json")).unwrap();
+    let mut record: Value = serde_json::from_str(&record).unwrap();
+    let mut history = String::new();
+    for line in 1..=3000 {
+        record["backups"][0]["session"] = line.to_string().into();
+        let text = format!("{{\"format\":1,\"backups\":{}}}", record["backups"]);
+        history += if line == 2500 { &text[..200] } else { &text };
+        history.push('\n');
+    }
+    assert!(history.len() > 9 << 20);
+    let site = Site::new();
+    site.write("h", history)
+        .run(&["analyze", "h"])
+        .says("2999 backups")
+        .says("(h:2500)")
+        .says("waited for it 81%");
+    assert_eq!(
+        site.json(&["analyze", "h"])["backups"][0]["evidence"]["timeline"],
+        record["backups"][0]["evidence"]["timeline"]
+    );
+}

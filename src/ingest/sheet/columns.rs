@@ -144,7 +144,7 @@ impl Layout {
             .filter(|separator| head.as_bytes().contains(separator));
         separators
             .filter_map(|separator| Self::with_separator(head, separator, named))
-            .max_by_key(known)
+            .max_by_key(|layout| (layout.is_ours, known(layout)))
     }
 
     fn with_separator(head: &str, separator: u8, named: &[(Kind, String)]) -> Option<Self> {

@@ -127,7 +127,7 @@ fn a_server_that_does_not_answer_costs_only_a_note() {
         silent.local_addr().unwrap().port(),
         site.path("db.fdb").display()
     );
-    let mut command = site.command(&["run", &database, "out", "--gbak", "./gbak"]);
+    let mut command = site.command(&["run", &database, "out", "--gbak", "./gbak", "--verbose"]);
     succeed(command.env("ISC_PASSWORD", PASSWORD))
         .says("no answer in 3 s")
         .says("8 KB pages");

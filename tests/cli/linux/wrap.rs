@@ -338,3 +338,35 @@ fn a_services_stdout_that_is_cut_is_not_ok_though_gbak_ends_with_0() {
         "ok incomplete unconfirmed"
     );
 }
+
+#[test]
+#[ignore = "needs Firebird"]
+fn a_nights_log_gains_three_lines_at_most() {
+    let site = small_site();
+    let own_lines = |options: &[&str], database: &str| {
+        let ran = site.run(
+            &[
+                &["run"],
+                options,
+                &["--", "gbak", "-b", "-g", database, "a.fbk"],
+            ]
+            .concat(),
+        );
+        let lines = ran.err.lines().filter(|line| !line.starts_with("gbak:"));
+        lines.map(str::to_owned).collect::<Vec<_>>()
+    };
+    for (options, database) in [
+        (&[][..], "db.fdb"),
+        (&[], "absent.fdb"),
+        (&["--cold", "--record", "no/folder"], "absent.fdb"),
+    ] {
+        let lines = own_lines(options, database);
+        assert!(
+            (1..=3).contains(&lines.len())
+                && lines.iter().all(|line| line.starts_with("gbakmeter: ")),
+            "{lines:?}"
+        );
+    }
+    assert!(own_lines(&[], "absent.fdb")[1].contains("No such file"));
+    assert!(own_lines(&["--verbose"], "db.fdb").len() > 10);
+}
