@@ -49,10 +49,13 @@ pub fn percent(text: &str) -> Result<Percent> {
 }
 
 pub fn date(text: &str) -> Result<NaiveDate> {
-    text.parse()
-        .ok()
-        .filter(|_| text.find('-') == Some(4))
-        .context("write the date as 2025-03-18")
+    // 25-03-18 would be read as the year 25.
+    let date = if text.find('-') == Some(4) {
+        text.parse().ok()
+    } else {
+        None
+    };
+    date.context("write the date as 2025-03-18")
 }
 
 pub fn utc_offset(text: &str) -> Result<FixedOffset> {

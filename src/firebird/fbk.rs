@@ -44,9 +44,11 @@ impl Header {
             number: number(59)?,
             of: number(67)?,
         };
-        let first = Self::from_attributes(rest)
-            .filter(|_| part.number == 1)
-            .unwrap_or_default();
+        let first = if part.number == 1 {
+            Self::from_attributes(rest).unwrap_or_default()
+        } else {
+            Self::default()
+        };
         // A part's own label can be a second older than the header after it; the parts must agree.
         Some(Self {
             part: Some(part),
@@ -83,7 +85,7 @@ impl Header {
             }
             rest = next;
         }
-        header.started.map(|_| header)
+        header.started.is_some().then_some(header)
     }
 
     /// How much of the end `ends_properly` needs.

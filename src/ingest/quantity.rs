@@ -122,10 +122,12 @@ fn number(digits: &str, known_mark: Option<char>) -> Option<Number> {
         .split(|letter: char| !letter.is_ascii_digit())
         .collect();
     let well_grouped = !digits.is_empty() && groups[1..].iter().all(|group| group.len() == 3);
+    if !well_grouped {
+        return None;
+    }
     format!("{}.{fraction}", groups.concat())
         .parse()
         .ok()
-        .filter(|_| well_grouped)
         .map(Number::Clear)
 }
 
@@ -238,7 +240,8 @@ fn sum_of_terms(text: &str, context: Context) -> Result<Option<f64>, QuantityErr
             unit.filter(|unit| last_unit.is_none_or(|last| *unit < last)),
         ) {
             (Some(Number::Clear(value)), Some(unit)) => {
-                (sum, last_unit) = (sum + value * unit, Some(unit))
+                sum += value * unit;
+                last_unit = Some(unit);
             }
             (Some(Number::GroupedOrDecimal), Some(_)) => {
                 return Err(ambiguous_number(text, digits, word));

@@ -15,67 +15,56 @@ pub struct Foreign<'a> {
     texts: Vec<String>,
 }
 
-/// The passwords in a command, each with its word's position: in options, HTTP headers and URLs.
-fn secrets(words: &[String]) -> Vec<(usize, &str)> {
-    let is_secret = |name: &str| {
-        [
-            "password", "passwd", "secret", "token", "key", "auth", "cookie",
-        ]
-        .iter()
-        .any(|&word| name.to_lowercase().contains(word))
-    };
-    let secret_at = |position: usize| {
-        let (word, before) = (
-            words[position].as_str(),
-            position.checked_sub(1).map(|before| words[before].as_str()),
+/// The passwords in a command: in options, HTTP headers and URLs.
+fn secrets(words: &[String]) -> Vec<&str> {
+    let mut secrets = Vec::new();
+    let mut before = "";
+    for word in words {
+        secrets.extend(
+            in_option(before, word)
+                .or(in_url(word))
+                .or(in_header(before, word)),
         );
-        let in_url = || {
-            word.split_once("://")?
-                .1
-                .rsplit_once('@')?
-                .0
-                .split_once(':')
-                .map(|(_, password)| password)
-        };
-        let in_query = || {
-            word.split_once('?')
-                .filter(|(_, query)| is_secret(query))
-                .map(|(_, query)| query)
-        };
-        let in_option = || {
-            word.split_once('=')
-                .filter(|(name, _)| name.starts_with("--") && is_secret(name))
-                .map(|(_, value)| value)
-        };
-        let in_header = || {
-            word.split_once(':').filter(|(name, _)| {
-                is_secret(name)
-                    && before.is_some_and(|before| {
-                        ["-H", "--header"].contains(&before)
-                            || word.starts_with("-H")
-                            || word.starts_with("--header")
-                    })
-            })
-        };
-        let after_option = before
-            .is_some_and(|before| {
-                before.starts_with("--") && !before.contains('=') && is_secret(before)
-            })
-            .then_some(word);
-        in_option()
-            .or_else(in_url)
-            .or_else(in_query)
-            .or_else(|| in_header().map(|(_, value)| value.trim()))
-            .or(after_option)
+        before = word;
+    }
+    secrets.retain(|secret| !secret.is_empty());
+    secrets
+}
+
+fn names_a_secret(name: &str) -> bool {
+    let name = name.to_lowercase();
+    [
+        "password", "passwd", "secret", "token", "key", "auth", "cookie",
+    ]
+    .iter()
+    .any(|word| name.contains(word))
+}
+
+fn in_option<'a>(before: &str, word: &'a str) -> Option<&'a str> {
+    let (name, value) = match word.split_once('=') {
+        Some((name, value)) if name.starts_with("--") => (name, value),
+        _ => (before, word),
     };
-    (0..words.len())
-        .filter_map(|position| {
-            Some((
-                position,
-                secret_at(position).filter(|secret| !secret.is_empty())?,
-            ))
-        })
-        .collect()
+    (name.starts_with("--") && !name.contains('=') && names_a_secret(name)).then_some(value)
+}
+
+fn in_url(word: &str) -> Option<&str> {
+    if let Some((_, address)) = word.split_once("://")
+        && let Some((login, _)) = address.rsplit_once('@')
+        && let Some((_, password)) = login.split_once(':')
+    {
+        return Some(password);
+    }
+    let (_, query) = word.split_once('?')?;
+    names_a_secret(query).then_some(query)
+}
+
+fn in_header<'a>(before: &str, word: &'a str) -> Option<&'a str> {
+    let is_a_header = ["-H", "--header"]
+        .iter()
+        .any(|&option| before == option || word.starts_with(option));
+    let (name, value) = word.split_once(':')?;
+    (is_a_header && names_a_secret(name)).then_some(value.trim())
 }
 
 impl<'a> Foreign<'a> {
@@ -92,9 +81,9 @@ impl<'a> Foreign<'a> {
             "only fio, sysbench and wrk can follow `--`; for a backup, give the database",
         )?;
         if name == "fio" {
-            fio_targets(&texts[1..])
-                .iter()
-                .try_for_each(|file| require_expendable(file))?;
+            for file in fio_targets(&texts[1..]) {
+                require_expendable(&file)?;
+            }
         }
         Ok(Self { name, words, texts })
     }
@@ -102,9 +91,7 @@ impl<'a> Foreign<'a> {
     fn masked(&self, text: &str) -> String {
         secrets(&self.texts)
             .into_iter()
-            .fold(text.to_owned(), |text, (_, secret)| {
-                text.replace(secret, "***")
-            })
+            .fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
     }
 
     pub fn masked_command(&self) -> String {
@@ -152,50 +139,46 @@ fn require_expendable(file: &Path) -> Result<()> {
 
 /// Every existing file that fio's arguments and job files could name.
 fn fio_targets(arguments: &[String]) -> Vec<PathBuf> {
-    let is_job_file = |name: &&String| {
-        Path::new(name)
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() < 1 << 20)
-    };
-    let jobs: String = arguments
+    let jobs: Vec<String> = arguments
         .iter()
-        .filter(is_job_file)
-        .filter_map(|name| std::fs::read_to_string(name).ok())
-        .collect::<Vec<_>>()
-        .join("\n");
-    let lines = arguments.iter().map(String::as_str).chain(jobs.lines());
-    let values = lines.map(|line| {
-        line.split_once('=')
-            .map_or(line, |(_, value)| value)
-            .trim()
-            .trim_matches(['[', ']'])
-    });
-    // A colon separates paths unless a backslash comes before it.
-    let paths: Vec<PathBuf> = values
-        .flat_map(|value| {
-            value
-                .replace("\\:", "\0")
-                .split(':')
-                .map(|path| path.replace('\0', ":").into())
-                .collect::<Vec<_>>()
-        })
+        .filter_map(|name| job_file(name.as_ref()))
         .collect();
-    let folders: Vec<&PathBuf> = paths.iter().filter(|path| path.is_dir()).collect();
-    let in_folders = folders
+    let mut settings: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    settings.extend(jobs.iter().flat_map(|job| job.lines()));
+    let named: Vec<PathBuf> = settings
         .iter()
-        .flat_map(|folder| paths.iter().map(|name| folder.join(name)));
-    let opens_folders =
-        arguments.iter().any(|word| word.contains("opendir")) || jobs.contains("opendir");
-    let listed = folders
-        .iter()
-        .filter(|_| opens_folders)
-        .flat_map(|folder| walkdir::WalkDir::new(folder).into_iter().flatten())
-        .map(walkdir::DirEntry::into_path);
-    paths
-        .iter()
-        .cloned()
-        .chain(in_folders)
-        .chain(listed)
-        .filter(|path| path.is_file())
+        .flat_map(|setting| paths_in(setting))
+        .collect();
+    let opens_folders = settings.iter().any(|setting| setting.contains("opendir"));
+
+    let mut targets = named.clone();
+    for folder in named.iter().filter(|path| path.is_dir()) {
+        targets.extend(named.iter().map(|name| folder.join(name)));
+        if opens_folders {
+            let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+            targets.extend(entries.map(walkdir::DirEntry::into_path));
+        }
+    }
+    targets.retain(|path| path.is_file());
+    targets
+}
+
+fn job_file(path: &Path) -> Option<String> {
+    const LARGEST_JOB_FILE: u64 = 1 << 20;
+    let file = path.metadata().ok()?;
+    if file.is_file() && file.len() < LARGEST_JOB_FILE {
+        std::fs::read_to_string(path).ok()
+    } else {
+        None
+    }
+}
+
+/// A setting's value, or a job's name. A colon separates paths unless a backslash comes before it.
+fn paths_in(setting: &str) -> Vec<PathBuf> {
+    let value = setting.split_once('=').map_or(setting, |(_, value)| value);
+    let guarded = value.trim().trim_matches(['[', ']']).replace("\\:", "\0");
+    guarded
+        .split(':')
+        .map(|path| path.replace('\0', ":").into())
         .collect()
 }

@@ -1,6 +1,6 @@
 //! Keeps a volume from filling.
 
-use crate::model::{Bytes, GB};
+use crate::model::{Bytes, GB, MB};
 use crate::os;
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -8,9 +8,7 @@ use std::path::Path;
 /// The free space that we may use: a twentieth of the volume, up to 1 GB, is left for others.
 pub fn usable(folder: &Path) -> Option<Bytes> {
     let space = os::space_of(folder)?;
-    Some(Bytes(
-        space.free.0.saturating_sub((space.total.0 / 20).min(GB)),
-    ))
+    Some(space.free - space.total.times(0.05).min(Bytes(GB)))
 }
 
 pub fn require(folder: &Path, needed: Bytes) -> Result<()> {
@@ -28,12 +26,12 @@ pub fn require(folder: &Path, needed: Bytes) -> Result<()> {
 
 /// How large a scratch file may be.
 pub fn for_scratch(folder: &Path, wanted: Bytes) -> Result<Bytes> {
-    const SMALLEST: Bytes = Bytes(4 << 20);
-    let size = usable(folder).map_or(wanted, |usable| wanted.min(Bytes(usable.0 / 2)));
+    const SMALLEST: Bytes = Bytes(4 * MB);
+    let size = usable(folder).map_or(wanted, |usable| wanted.min(usable.times(0.5)));
     ensure!(
         size >= SMALLEST,
         "not enough free space in {} for a scratch file of {SMALLEST}; choose another folder",
         folder.display()
     );
-    Ok(Bytes(size.0 >> 20 << 20))
+    Ok(Bytes(MB).times(size.megabytes().floor()))
 }

@@ -31,23 +31,12 @@ pub fn run(
             command.get_program().display()
         )
     })?);
-    let streams = [
-        tool.child.stdout.take().map(os::into_file),
-        tool.child.stderr.take().map(os::into_file),
-    ];
-    let readers = streams.map(|stream| {
-        let mut text = Vec::new();
-        std::thread::spawn(move || {
-            stream
-                .and_then(|mut stream| stream.read_to_end(&mut text).ok())
-                .map(|_| text)
-        })
-    });
+    let output = read_apart(tool.child.stdout.take());
+    let errors = read_apart(tool.child.stderr.take());
     // A tool that exits without reading says why on its own output.
-    tool.child
-        .stdin
-        .take()
-        .map(|mut stdin| stdin.write_all(input.as_bytes()));
+    if let Some(mut stdin) = tool.child.stdin.take() {
+        stdin.write_all(input.as_bytes()).ok();
+    }
     while tool.wait(Duration::from_millis(20)).is_none() {
         super::check_interrupt()?;
         may_go_on().inspect_err(|_| drop(tool.child.kill()))?;
@@ -55,10 +44,19 @@ pub fn run(
     let succeeded = tool.status()?.success();
     Ok(Printed {
         succeeded,
-        text: readers
-            .into_iter()
-            .filter_map(|reader| reader.join().ok()?)
-            .flatten()
-            .collect(),
+        text: [output, errors]
+            .map(|reader| reader.join().unwrap_or_default())
+            .concat(),
+    })
+}
+
+/// On a thread of its own, so that a full pipe never holds the tool up.
+fn read_apart(stream: Option<impl Read + Send + 'static>) -> std::thread::JoinHandle<Vec<u8>> {
+    std::thread::spawn(move || {
+        let mut text = Vec::new();
+        if let Some(mut stream) = stream {
+            stream.read_to_end(&mut text).ok();
+        }
+        text
     })
 }

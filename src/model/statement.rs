@@ -97,9 +97,15 @@ macro_rules! statements {
 
         #[cfg(test)]
         impl $name {
-            /// One of each variant.
-            pub fn samples(_variation: usize) -> Vec<Self> {
-                vec![$(Self::$variant $({ $($field: $crate::model::Field::sample(_variation)),* })?),+]
+            /// One of each variant. Each field changes half as often as the one before it.
+            #[allow(unused_mut, unused_variables, reason = "a variant may have no fields")]
+            pub fn samples(variation: usize) -> Vec<Self> {
+                vec![$({
+                    let mut variations = (0..).map(|field: u32| variation >> field);
+                    Self::$variant $({
+                        $($field: $crate::model::Field::sample(variations.next().unwrap_or(0))),*
+                    })?
+                }),+]
             }
         }
     };

@@ -7,8 +7,8 @@ use crate::model::{Failure, Incident, Mismatch, Statement};
 use crate::verdict::{Advice, Caveat, DiskAnswer, Finding, Headline, Metric, Rating};
 use std::collections::BTreeSet;
 
-/// More than any choice has values.
-const VARIATIONS: usize = 16;
+/// Enough for every combination of choices in one statement.
+const VARIATIONS: usize = 64;
 
 fn all_statements() -> Vec<Box<dyn Statement>> {
     fn add<T: Statement + 'static>(

@@ -323,6 +323,8 @@ Advice-Investigate =
        *[other] Investigate before you keep the change. Start with this difference: { $suspect }.
     }
 Advice-RerunAlike = Measure one side again, in the same way as the other.
+Advice-FindWhyBackupsStopped = Find out why those backups stopped. To compare only another database, give `--database`.
+Advice-CompareAfterTheNextBackup = Check that the latest backup is good, and compare again after the next one.
 Advice-RerunMore =
     { $count ->
         [one] Measure again. About { $count } run more on each side should be enough.

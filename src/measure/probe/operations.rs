@@ -49,7 +49,8 @@ impl Operation for Reads<'_> {
         self.next = self.next.map(|next| (next + 1) % self.blocks);
         let (offset, start) = (block * self.block().0, Instant::now());
         self.file.read_at(&mut self.buffer, offset)?;
-        Ok(Some(start.elapsed()).filter(|_| is_written(&self.buffer)))
+        let latency = start.elapsed();
+        Ok(is_written(&self.buffer).then_some(latency))
     }
 }
 
@@ -66,11 +67,11 @@ pub fn written_length(file: &DirectFile, page: Bytes) -> io::Result<Bytes> {
     while written + 1 < unwritten {
         let middle = written.midpoint(unwritten);
         file.read_at(&mut buffer, middle * size)?;
-        *(if is_written(&buffer) {
-            &mut written
+        if is_written(&buffer) {
+            written = middle;
         } else {
-            &mut unwritten
-        }) = middle;
+            unwritten = middle;
+        }
     }
     Ok(Bytes(unwritten * size))
 }
@@ -107,9 +108,9 @@ impl Operation for Writes<'_> {
 
     fn step(&mut self) -> io::Result<Option<Duration>> {
         // A different start for every sector defeats deduplication.
-        self.buffer
-            .chunks_exact_mut(ALIGNMENT)
-            .for_each(|sector| fastrand::fill(&mut sector[..16]));
+        for sector in self.buffer.chunks_exact_mut(ALIGNMENT) {
+            fastrand::fill(&mut sector[..16]);
+        }
         let start = Instant::now();
         self.file
             .write_at(&self.buffer, self.total % self.limit.0)?;

@@ -15,7 +15,14 @@ const WINDOW: Duration = Duration::from_millis(250);
 const MOST_WINDOWS: u32 = 200;
 /// Longer than the usual opening burst.
 const SHORTEST_TEST: Duration = Duration::from_secs(3);
+/// A test is steady when its last two quarters differ by less than this.
 const STEADY: f64 = 0.04;
+const LONGEST_REST: Duration = Duration::from_secs(2);
+/// A window in which no request has reached written data is given up after this many widths and requests.
+const MOST_EMPTY_WIDTHS: u32 = 4;
+const MOST_EMPTY_STEPS: u32 = 100;
+/// Waiting for a processor for such a share of a window means that it was starved.
+const STARVED: std::ops::Range<f64> = 0.25..0.99;
 /// Beside a live server: work this long, then rest several times as long.
 const SPELL: Duration = Duration::from_millis(120);
 const REST_PER_WORK: u32 = 7;
@@ -65,42 +72,46 @@ pub fn time(
     neighbours: &mut Neighbours,
 ) -> Result<Probe> {
     neighbours.begin_test(operation.writes());
-    let (began, mut windows) = (Instant::now(), Vec::new());
+    let began = Instant::now();
+    let width = WINDOW.max(length.longest / MOST_WINDOWS);
+    let mut windows = Vec::new();
     loop {
         crate::measure::check_interrupt()?;
         let start = Instant::now();
-        let window = one_window(
-            operation,
-            WINDOW.max(length.longest / MOST_WINDOWS),
-            neighbours,
-        )?;
-        let rest = if window.is_paced {
-            (start.elapsed() * REST_PER_WORK).min(Duration::from_secs(2))
+        let window = one_window(operation, width, neighbours)?;
+        let is_paced = window.is_paced;
+        windows.push(window);
+        let rest = if is_paced {
+            (start.elapsed() * REST_PER_WORK).min(LONGEST_REST)
         } else {
             Duration::ZERO
         };
-        windows.push(window);
         crate::measure::pause(rest)?;
-        let (third, fourth) = windows[windows.len() / 2..].split_at(windows.len() / 4);
-        let is_steady =
-            began.elapsed() >= SHORTEST_TEST && (rate(third) / rate(fourth) - 1.0).abs() < STEADY;
-        if began.elapsed() + rest / 2 >= length.longest
-            || (length.ends_when_steady && is_steady && rest.is_zero())
-        {
-            break;
+        let may_end_early =
+            length.ends_when_steady && !is_paced && began.elapsed() >= SHORTEST_TEST;
+        if began.elapsed() + rest / 2 >= length.longest || (may_end_early && is_steady(&windows)) {
+            return figures_of(&windows, operation.block());
         }
     }
+}
+
+fn is_steady(windows: &[Window]) -> bool {
+    let (third, fourth) = windows[windows.len() / 2..].split_at(windows.len() / 4);
+    (rate(third) / rate(fourth) - 1.0).abs() < STEADY
+}
+
+fn figures_of(windows: &[Window], block: Bytes) -> Result<Probe> {
     let counted = &windows[windows.len() / 2..];
     let mut latencies = Histogram::<u32>::new(2)?;
-    counted
-        .iter()
-        .try_for_each(|window| latencies.add(&window.latencies))?;
-    let bytes = operation.block().times(latencies.len() as f64);
+    for window in counted {
+        latencies.add(&window.latencies)?;
+    }
+    let bytes = block.times(latencies.len() as f64);
     let busy: Duration = counted.iter().map(|window| window.busy).sum();
     let seconds = Seconds::from(busy + counted.iter().map(|window| window.flush).sum());
     let percentile = |share| Some(Micros(latencies.value_at_quantile(share) as f64 / 1000.0));
     Ok(Probe {
-        block_bytes: Some(operation.block()),
+        block_bytes: Some(block),
         depth: Some(1),
         mb_per_s: bytes
             .per(seconds)
@@ -133,27 +144,25 @@ fn one_window(
         flush: Duration::ZERO,
         is_paced,
     };
-    let (start, cpu_wait) = (Instant::now(), os::own_cpu_wait());
-    let (mut steps, mut next_check) = (0u32, WRITER_CHECK);
-    loop {
+    let start = Instant::now();
+    let cpu_wait = os::own_cpu_wait();
+    let mut steps = 0;
+    let mut next_check = WRITER_CHECK;
+    while !os::interrupted() {
         let at = start.elapsed();
-        let is_full =
-            at >= width && (!window.latencies.is_empty() || at >= width * 4 && steps > 100);
-        if is_full
-            || os::interrupted()
-            || (!is_paced && at >= next_check && neighbours.may_be_writing())
-        {
+        let is_hopeless = at >= width * MOST_EMPTY_WIDTHS && steps > MOST_EMPTY_STEPS;
+        if at >= width && (!window.latencies.is_empty() || is_hopeless) {
             break;
         }
-        next_check = if at >= next_check {
-            at + WRITER_CHECK
-        } else {
-            next_check
-        };
+        if !is_paced && at >= next_check {
+            if neighbours.may_be_writing() {
+                break;
+            }
+            next_check = at + WRITER_CHECK;
+        }
         // A request that outlasts the whole spell had no burst to hide in.
-        if let Some(latency) = operation
-            .step()?
-            .filter(|&latency| at >= lead || (steps == 0 && latency >= width))
+        if let Some(latency) = operation.step()?
+            && (at >= lead || (steps == 0 && latency >= width))
         {
             window.latencies.record(latency.as_nanos() as u64)?;
             window.busy += latency;
@@ -169,7 +178,7 @@ fn one_window(
     let waited = os::own_cpu_wait()
         .zip(cpu_wait)
         .map(|(now, before)| (now - before).div_duration_f64(start.elapsed()));
-    if let Some(waited) = waited.filter(|share| (0.25..0.99).contains(share)) {
+    if let Some(waited) = waited.filter(|share| STARVED.contains(share)) {
         window.busy = window.busy.mul_f64(1.0 - waited);
     }
     Ok(window)

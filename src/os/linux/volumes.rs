@@ -95,9 +95,8 @@ fn name_of(folder: &Path) -> Option<String> {
 
 /// Follows partitions, LVM and RAID down to the disks.
 fn whole_disks(folder: &Path) -> Vec<String> {
-    if let Some(disk) = folder
-        .parent()
-        .filter(|_| folder.join("partition").exists())
+    if folder.join("partition").exists()
+        && let Some(disk) = folder.parent()
     {
         return whole_disks(disk);
     }

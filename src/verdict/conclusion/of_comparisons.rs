@@ -1,7 +1,7 @@
 //! What a change did, over all its metrics.
 
 use super::{Advice, Conclusion, DiskAnswer, Finding, Grounds, Headline, Tone};
-use crate::model::Quantity;
+use crate::model::{Mismatch, Quantity};
 use crate::verdict::compare::overall;
 use crate::verdict::{Comparison, Recommendation, Verdict};
 
@@ -83,11 +83,14 @@ fn finding(primaries: &[&Comparison<'_>], verdict: Verdict) -> Finding {
 }
 
 fn how_to_rerun(primaries: &[&Comparison<'_>], verdict: Verdict) -> Advice {
-    if primaries
+    match primaries
         .iter()
-        .any(|comparison| comparison.mismatch.is_some())
+        .find_map(|comparison| comparison.mismatch.as_ref())
     {
-        return Advice::RerunAlike;
+        Some(Mismatch::Stopped) => return Advice::FindWhyBackupsStopped,
+        Some(Mismatch::LatestLost) => return Advice::CompareAfterTheNextBackup,
+        Some(_) => return Advice::RerunAlike,
+        None => {}
     }
     match primaries
         .iter()

@@ -141,6 +141,8 @@ statements! {
         RollBack { suspect: Option<String> },
         Investigate { suspect: Option<String> },
         RerunAlike,
+        FindWhyBackupsStopped,
+        CompareAfterTheNextBackup,
         RerunMore { count: usize },
         RerunWhenQuiet,
         RerunForLatency,
