@@ -60,7 +60,7 @@ pub struct Manner {
 
 /// Text carries colour codes, for the stream to keep or strip.
 pub fn render(judged: &Judged<'_>, manner: Manner, out: &mut impl Write) -> io::Result<()> {
-    let words = &Words::english();
+    let words = Words::english();
     let author = Author { judged, words };
     let extent = if manner.is_verbose {
         Extent::Verbose

@@ -54,7 +54,7 @@ pub fn state(judged: &Judged<'_>, limits: Limits) -> State {
     let findings = findings(
         Author {
             judged,
-            words: &Words::english(),
+            words: Words::english(),
         },
         limits,
     );

@@ -51,7 +51,7 @@ pub fn save(
     }
     write(
         REPORT_FILE,
-        &serde_json::to_vec_pretty(&Outgoing::of(judged, &Words::english()))?,
+        &serde_json::to_vec_pretty(&Outgoing::of(judged, Words::english()))?,
     )?;
     let folder = free_name(parent, judged.measured.created.unwrap_or_else(Moment::now));
     std::fs::rename(staging, &folder)?;

@@ -32,7 +32,7 @@ pub fn check(path: &Path) -> Result<()> {
 }
 
 pub fn append(path: &Path, judged: &Judged<'_>) -> Result<()> {
-    let mut line = serde_json::to_vec(&Outgoing::of(judged, &Words::english()))?;
+    let mut line = serde_json::to_vec(&Outgoing::of(judged, Words::english()))?;
     line.push(b'\n');
     let mut file = File::options()
         .read(true)

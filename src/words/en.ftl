@@ -704,11 +704,8 @@ Caption-Nights =
     }
 Caption-NightNumber = backup { $number }
 Caption-Drift = { $change } gradually
-Caption-Pooled =
-    { $slowest ->
-        [absent] { $count } backups from { $from }: no speed, { $failed } failed
-       *[other] { $count } backups from { $from }: { $slowest } to { $fastest }, { $failed } failed
-    }
+Caption-Pooled = { $count } backups from { $from }: { $slowest } to { $fastest }, { $failed } failed
+Caption-PooledWithoutSpeed = { $count } backups from { $from }: no speed, { $failed } failed
 Caption-Probes = Speed on a logarithmic scale. The mark is at 20 MB/s.
 Caption-TheBackup = the backup
 Caption-Changes = Each change with its 95% confidence interval. The shaded middle is the tolerance.

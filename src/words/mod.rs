@@ -9,7 +9,9 @@ pub use figures::{bare_speed, number};
 pub use labels::{Caption, Column, Label, Phrase, Title};
 
 use crate::model::{Datum, Field, Statement};
-use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use std::sync::LazyLock;
 
 const ENGLISH: &str = include_str!("en.ftl");
 
@@ -18,11 +20,16 @@ pub struct Words {
 }
 
 impl Words {
-    pub fn english() -> Self {
+    pub fn english() -> &'static Self {
+        static WORDS: LazyLock<Words> = LazyLock::new(Words::parse_english);
+        &WORDS
+    }
+
+    fn parse_english() -> Self {
         let resource =
             FluentResource::try_new(ENGLISH.to_owned()).expect("the tests parse the messages");
         let mut bundle =
-            FluentBundle::new(vec!["en".parse().expect("the language's name is fixed")]);
+            FluentBundle::new_concurrent(vec!["en".parse().expect("the language's name is fixed")]);
         // The marks that isolate right-to-left text would show in consoles and logs.
         bundle.set_use_isolating(false);
         bundle

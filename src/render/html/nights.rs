@@ -74,11 +74,21 @@ fn describe(author: Author<'_>, bucket: &Bucket<'_>) -> String {
     if let [only] = bucket.backups[..] {
         return format!("{from}: {}", author.say(&only.rating()));
     }
-    author.say(&Caption::Pooled {
-        count: bucket.backups.len(),
-        from,
-        failed: bucket.failed(),
-        slowest: bucket.speeds().reduce(Quantity::min),
-        fastest: bucket.speeds().reduce(Quantity::max),
+    let (count, failed) = (bucket.backups.len(), bucket.failed());
+    let slowest = bucket.speeds().reduce(Quantity::min);
+    let fastest = bucket.speeds().reduce(Quantity::max);
+    author.say(&match slowest.zip(fastest) {
+        Some((slowest, fastest)) => Caption::Pooled {
+            count,
+            from,
+            failed,
+            slowest,
+            fastest,
+        },
+        None => Caption::PooledWithoutSpeed {
+            count,
+            from,
+            failed,
+        },
     })
 }

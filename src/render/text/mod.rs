@@ -74,7 +74,7 @@ pub fn write_whole(author: Author<'_>, out: &mut impl Write) -> io::Result<()> {
 pub fn log_lines(judged: &Judged<'_>) -> Vec<String> {
     let author = Author {
         judged,
-        words: &Words::english(),
+        words: Words::english(),
     };
     let mut lines = vec![author.headline()];
     if matches!(judged.conclusion.tone, Tone::Bad | Tone::Doubtful) {
