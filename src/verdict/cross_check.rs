@@ -17,21 +17,9 @@ const LARGEST_PAGE: Bytes = Bytes(32 * KB);
 const SMALLEST_SEQUENTIAL_BLOCK: Bytes = Bytes(64 * KB);
 
 /// How a backup's speed stands to what the probes allow.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    IntoStaticStr,
-    VariantArray,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[derive(IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Agreement {
     Agrees,
