@@ -8,6 +8,8 @@ const FEWEST_SAMPLES: u64 = 15;
 const SHORTEST_LOOK: Seconds = Seconds(0.5);
 /// A cause must account for this much of the time.
 const MOST: Share = Share(0.5);
+/// A backup that waited this much for disks may have been held back by them, so nothing else is named.
+const MUCH: Share = Share(0.3);
 /// One disk is named when this part of the waiting on disks was for it.
 const CLEARLY: f64 = 0.65;
 /// Rows travel in batches, tens of round trips per MB; each blob takes several of its own.
@@ -88,6 +90,9 @@ pub fn limit_of(backup: &Backup) -> Limit {
     }
     if time.cpu_wait >= MOST {
         return Limit::Cpu;
+    }
+    if time.on_any_disk() >= MUCH {
+        return Limit::Unknown;
     }
     if passes_through_a_local_connection(backup) && is_chatty(backup) {
         // Only a server that is seen not to wait for its disk leaves the connection as the cause.
