@@ -4,7 +4,7 @@ use super::output::{Ending, Output, warn};
 use super::progress::ProgressLine;
 use super::values;
 use crate::ingest::{self, ColumnKind, DateOrder, Options, Patterns};
-use crate::model::{Backup, Incident, Measurements, Moment, file_name};
+use crate::model::{Incident, Measurements, Moment, file_name};
 use crate::store::saved::Keep;
 use crate::words::Words;
 use anyhow::Result;
@@ -27,6 +27,9 @@ pub struct Args {
     /// Files, folders or wildcards; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Show the rule and the lines behind each status, size and time
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -69,8 +72,12 @@ pub struct Reading {
 
 impl Reading {
     pub fn read(&self, paths: &[PathBuf], keep: Keep) -> Result<Measurements> {
+        self.read_with(paths, self.options(keep))
+    }
+
+    fn options(&self, keep: Keep) -> Options {
         let patterns = self.start_pattern.clone().zip(self.end_pattern.clone());
-        let options = Options {
+        Options {
             date_order: self.date_order,
             zone: self.utc_offset,
             patterns: patterns.map(|(start, end)| Patterns {
@@ -82,7 +89,11 @@ impl Reading {
             size_unit: self.size_unit,
             duration_unit: self.duration_unit,
             keep,
-        };
+            ..Options::default()
+        }
+    }
+
+    fn read_with(&self, paths: &[PathBuf], options: Options) -> Result<Measurements> {
         let line = ProgressLine::new();
         let mut measured = ingest::read(paths, &options, |done, all| {
             line.show(&format!("reading: {done} of {all} files"))
@@ -106,7 +117,11 @@ impl Reading {
             let wanted = wanted.to_lowercase();
             measured
                 .backups
-                .retain(|backup| is_of_database(backup, &wanted));
+                .retain(|backup| is_of_database(backup.database.as_deref(), &wanted));
+            measured.restores.retain(|restore| {
+                is_of_database(restore.database.as_deref(), &wanted)
+                    || is_of_database(restore.file.as_deref(), &wanted)
+            });
         }
         if let Some(since) = self.since {
             let count = measured
@@ -122,6 +137,9 @@ impl Reading {
                 .backups
                 .retain(|backup| backup.started.is_some_and(is_recent));
             measured
+                .restores
+                .retain(|restore| restore.started.is_some_and(is_recent));
+            measured
                 .probes
                 .retain(|probe| probe.started.is_none_or(is_recent));
         }
@@ -134,8 +152,8 @@ impl Reading {
 }
 
 /// `wanted` is in lower case: a whole path, the end of one, or a file's name without its extension.
-fn is_of_database(backup: &Backup, wanted: &str) -> bool {
-    let Some(name) = backup.database.as_deref().map(str::to_lowercase) else {
+fn is_of_database(name: Option<&str>, wanted: &str) -> bool {
+    let Some(name) = name.map(str::to_lowercase) else {
         return false;
     };
     let short = file_name(&name);
@@ -147,7 +165,12 @@ fn is_of_database(backup: &Backup, wanted: &str) -> bool {
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
-    let measured = args.reading.read(&args.paths, output.keep())?;
+    let options = Options {
+        explains: args.explain,
+        ..args.reading.options(output.keep())
+    };
+    let mut measured = args.reading.read_with(&args.paths, options)?;
+    measured.forget_needless_explanations();
     let ending = if measured.has_unreadable_input() {
         Ending::Failed
     } else {

@@ -3,6 +3,7 @@
 use super::output::{Ending, Output};
 use super::values;
 use crate::ingest::estimated_from_database;
+use crate::ingest::stamp::Stamp;
 use crate::model::{Backup, Basis, Bytes, Figures, Measurements, Origin, Outcome, Seconds, Time};
 use anyhow::{Result, bail};
 
@@ -10,13 +11,14 @@ const EXAMPLES: &str = "\
 Examples:
   gbakmeter rate 21GB 18m
   gbakmeter rate \"80 GB\" \"1h 50min\"
+  gbakmeter rate 8GB 22:00-23:47
   gbakmeter rate --database-size 31GB 0:18:00";
 
 /// Rate a backup's size and time
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = "gbakmeter rate [OPTIONS] <SIZE> <TIME>")]
 pub struct Args {
-    /// The backup's size, such as 21GB, then its duration, such as 18m or 1:50:00
+    /// The backup's size, such as 21GB, then its duration, such as 18m, 1:50:00 or 22:00-23:47
     #[arg(required = true, value_name = "SIZE TIME")]
     words: Vec<String>,
     /// The size is the database's: estimate the backup as 60% of it
@@ -31,10 +33,11 @@ fn split(words: &[String]) -> Result<(Bytes, Seconds)> {
     if time.is_empty() {
         bail!("give a size and a time, such as `gbakmeter rate 21GB 18m`");
     }
-    Ok((
-        values::size(&size.join(" "))?,
-        values::seconds(&time.join(" "))?,
-    ))
+    let (size, time) = (values::size(&size.join(" "))?, time.join(" "));
+    match Stamp::length_of_period(&time) {
+        Some(period) => Ok((size, period)),
+        None => Ok((size, values::seconds(&time)?)),
+    }
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {

@@ -5,7 +5,7 @@ use super::session::Session;
 use crate::firebird::command::{GbakCommand, find_gbak, is_gbak};
 use crate::measure::as_text;
 use crate::measure::backup::wrap;
-use crate::model::{Answer, Backup};
+use crate::model::Answer;
 use crate::os::{self, Inheritance};
 use crate::verdict::judge;
 use anyhow::Result;
@@ -13,7 +13,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 /// A report that cannot be written in this time, as to a locked history, must not hold up the user's script.
@@ -40,9 +40,10 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
         may_print: !may_send_backup_to_stderr(&texts),
     };
 
-    let found = find_gbak(&texts).filter(|(_, gbak)| gbak.means_to_back_up());
+    let found = find_gbak(&texts)
+        .filter(|(_, gbak)| gbak.means_to_back_up() || gbak.source_and_target().is_some());
     let Some((position, gbak)) = found else {
-        reporter.warn("the command is not a gbak backup, so it is not rated");
+        reporter.warn("the command is not a gbak backup or restore, so it is not timed");
         return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
     };
     if !os::has_tasks_to_spare() {
@@ -58,16 +59,31 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
         has_launcher,
         inheritance,
     };
-    let ended = match wrap::run(plan) {
-        Ok(ended) => ended,
+    let later_warnings = usize::from(has_own_options);
+    let ran = if gbak.is_restore() {
+        wrap::run_restore(plan).map(|ended| {
+            reporter.report_end(&gbak, ended.status, later_warnings, |session| {
+                session.measured.restores.push(ended.describe())
+            })
+        })
+    } else {
+        wrap::run(plan).map(|ended| {
+            reporter.report_end(&gbak, ended.status, later_warnings, |session| {
+                session.add_backup(ended.describe(), None)
+            })
+        })
+    };
+    let status = match ran {
+        Ok(status) => status,
         Err(error) => {
-            reporter.report(&gbak, 1, || wrap::not_started(&gbak, &texts[0], &error));
+            if !gbak.is_restore() {
+                reporter.report(&gbak, 1, |session| {
+                    session.add_backup(wrap::not_started(&gbak, &texts[0], &error), None)
+                });
+            }
             return reporter.not_started(&texts[0], &error);
         }
     };
-    let status = ended.status;
-    os::exit_as_by(status, TIME_TO_REPORT);
-    reporter.report(&gbak, usize::from(has_own_options), || ended.describe());
     if has_own_options {
         reporter.warn("your command runs unchanged, so only the report options apply");
     }
@@ -104,22 +120,46 @@ impl Reporter<'_> {
         }
     }
 
+    /// Makes sure first that we end with the command's `status`, which it returns.
+    fn report_end(
+        &self,
+        gbak: &GbakCommand,
+        status: ExitStatus,
+        later_warnings: usize,
+        fill: impl FnOnce(&mut Session),
+    ) -> ExitStatus {
+        os::exit_as_by(status, TIME_TO_REPORT);
+        self.report(gbak, later_warnings, fill);
+        status
+    }
+
     /// `later_warnings` are the lines that the caller will add.
-    fn report(&self, gbak: &GbakCommand, later_warnings: usize, backup: impl FnOnce() -> Backup) {
+    fn report(&self, gbak: &GbakCommand, later_warnings: usize, fill: impl FnOnce(&mut Session)) {
         let lines = MOST_LINES - later_warnings;
-        if let Ok(Err(error)) = catch_unwind(AssertUnwindSafe(|| {
-            self.record_and_show(gbak, backup(), lines)
-        })) {
+        if let Ok(Err(error)) =
+            catch_unwind(AssertUnwindSafe(|| self.record_and_show(gbak, fill, lines)))
+        {
             self.warn(&format!("{error:#}"));
         }
     }
 
-    fn record_and_show(&self, gbak: &GbakCommand, backup: Backup, lines: usize) -> Result<()> {
-        for file in gbak.files().chain(gbak.value("y")).chain(gbak.database()) {
+    fn record_and_show(
+        &self,
+        gbak: &GbakCommand,
+        fill: impl FnOnce(&mut Session),
+        lines: usize,
+    ) -> Result<()> {
+        let mut session = Session::new();
+        fill(&mut session);
+        let target = gbak.source_and_target().map(|(_, database)| database);
+        for file in gbak
+            .files()
+            .chain(target)
+            .chain(gbak.value("y"))
+            .chain(gbak.database())
+        {
             self.output.keep_clear_of(Path::new(file))?;
         }
-        let mut session = Session::new();
-        session.add_backup(backup, None);
         let judged = judge(&session.measured);
         let recorded = self.output.record(&judged);
         if self.may_print || self.output.goes_to_plain_file() {

@@ -207,6 +207,25 @@ impl GbakCommand {
             .map(|&position| self.arguments[position].as_str())
     }
 
+    /// A restore's first backup file, and the database that it makes.
+    pub fn source_and_target(&self) -> Option<(&str, &str)> {
+        let operand = |position: &usize| self.arguments[*position].as_str();
+        match &self.operands[..] {
+            [file, database] if self.is_restore() => Some((operand(file), operand(database))),
+            // The others are further parts of the backup, or of the database.
+            [file, others @ ..] if self.is_restore() => {
+                let extension = |path: &str| path.rsplit('.').next().map(str::to_lowercase);
+                let is_a_database =
+                    |path: &&str| matches!(extension(path).as_deref(), Some("fdb" | "gdb"));
+                Some((
+                    operand(file),
+                    others.iter().map(operand).find(is_a_database)?,
+                ))
+            }
+            _ => None,
+        }
+    }
+
     /// The positions of the backup's files; the sizes of a split lie between them.
     pub fn file_positions(&self) -> impl Iterator<Item = usize> {
         self.operands.iter().copied().skip(1).step_by(2)

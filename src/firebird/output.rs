@@ -27,8 +27,13 @@ pub enum Message<'a> {
     Error(&'a str),
     Exiting,
     FileIsOk,
-    /// A line that only a restore prints.
+    /// A restore's first line, with the backup that it reads.
+    Opened(&'a str),
+    CreatedDatabase(&'a str),
+    /// Any other step of a restore.
     Restoring,
+    /// A restore's closing line.
+    GoingHome,
     Other,
 }
 
@@ -43,19 +48,16 @@ pub struct Line<'a> {
     pub message: Message<'a>,
 }
 
-const RESTORE_OPENINGS: [&str; 13] = [
-    "opened file",
+const RESTORE_OPENINGS: [&str; 10] = [
     "restoring ",
+    "records restored",
     "transportable backup",
     "backup file is",
     "backup version",
-    "created database",
     "started transaction",
     "committing ",
     "creating indexes",
     "activating ",
-    "finishing, closing",
-    "adjusting ",
     "fixing ",
 ];
 
@@ -137,6 +139,13 @@ fn digits<T: std::str::FromStr>(word: &str) -> Option<T> {
 }
 
 impl<'a> Message<'a> {
+    pub fn is_of_a_restore(self) -> bool {
+        matches!(
+            self,
+            Self::Opened(_) | Self::CreatedDatabase(_) | Self::Restoring | Self::GoingHome
+        )
+    }
+
     fn parse(text: &'a str) -> Self {
         let after = |opening: &str| text.strip_prefix(opening).map(str::trim);
         let first_number = |text: &str| digits(text.split(' ').next()?);
@@ -166,7 +175,7 @@ impl<'a> Message<'a> {
             .or_else(|| after("ERREUR :"))
         {
             Self::Error(error)
-        } else if text.starts_with("cannot open ") {
+        } else if text.starts_with("cannot open ") || text.starts_with("Database is not online") {
             Self::Error(text)
         } else if text.starts_with("Exiting before completion") {
             Self::Exiting
@@ -174,8 +183,18 @@ impl<'a> Message<'a> {
             Self::FileIsOk
         } else if text.starts_with("gbak version") {
             Self::Version
-        } else if text.starts_with("records restored")
-            || RESTORE_OPENINGS.iter().any(|&o| text.starts_with(o))
+        } else if let Some(file) = after("opened file") {
+            Self::Opened(file)
+        } else if let Some(rest) = after("created database") {
+            Self::CreatedDatabase(
+                rest.split_once(", page_size")
+                    .map_or(rest, |(database, _)| database),
+            )
+        } else if text.starts_with("finishing, closing") {
+            Self::GoingHome
+        } else if RESTORE_OPENINGS
+            .iter()
+            .any(|&opening| text.starts_with(opening))
         {
             Self::Restoring
         } else if !text.is_empty()
@@ -205,28 +224,6 @@ fn bytes_written(text: &str) -> Option<Bytes> {
         .find(|pair| is_unit(pair[1]))
         .and_then(|pair| digits(pair[0]))
         .map(Bytes)
-}
-
-/// Whether a raw line is one of the many in the middle of a backup or a restore.
-pub fn is_routine(line: &[u8]) -> bool {
-    let Some(colon) =
-        memchr::memrchr_iter(b':', line).find(|&colon| line[..colon].ends_with(b"gbak"))
-    else {
-        return false;
-    };
-    let text = &line[colon + 1..];
-    let text = &text[text
-        .iter()
-        .position(u8::is_ascii_alphabetic)
-        .unwrap_or(text.len())..];
-    let openings: [&[u8]; 5] = [
-        b"writing ",
-        b"records written",
-        b"restoring ",
-        b"records restored",
-        b"activating ",
-    ];
-    openings.iter().any(|opening| text.starts_with(opening))
 }
 
 #[cfg(test)]

@@ -28,8 +28,8 @@ pub struct Transcript {
 #[derive(Debug, Clone, Default)]
 struct Clock {
     now: Option<Seconds>,
-    /// Lines on which the first column did not fall; none once it has.
-    rising_lines: Option<usize>,
+    /// The first column on the line before.
+    before: Option<Seconds>,
     two_columns: bool,
 }
 
@@ -58,7 +58,9 @@ impl Transcript {
         match line.message {
             Message::Header(columns) => self.columns = Some(columns),
             Message::Readied(database) => self.database = database.map(str::to_owned),
-            Message::Creating(file) => self.files.push(file.to_owned()),
+            Message::Creating(file) | Message::Opened(file) => self.files.push(file.to_owned()),
+            Message::CreatedDatabase(database) => self.database = Some(database.to_owned()),
+            Message::GoingHome => self.closed = true,
             Message::Workers(workers) => self.workers = Some(workers),
             Message::PageSize(database, size) => {
                 self.database.get_or_insert_with(|| database.to_owned());
@@ -119,11 +121,7 @@ impl Transcript {
         let sums_deltas = self.sums_deltas();
         let clock = &mut self.clock;
         clock.two_columns |= line.times[1].is_some();
-        clock.rising_lines = match clock.now {
-            None => Some(1),
-            Some(before) if first >= before => clock.rising_lines.map(|lines| lines + 1),
-            Some(_) => None,
-        };
+        clock.before = clock.now;
         clock.now = Some(if sums_deltas {
             clock.now.unwrap_or_default() + first
         } else {
@@ -137,16 +135,19 @@ impl Transcript {
             .is_some_and(|columns| columns.delta && !columns.time)
     }
 
-    /// gbak's own time so far. In a fragment with no header, a lone column is the time only if it keeps rising.
+    /// gbak's own time so far.
     pub fn elapsed(&self) -> Option<Seconds> {
+        let Clock {
+            now,
+            before,
+            two_columns,
+        } = self.clock;
         let is_time = match self.columns {
             Some(columns) => columns.time || (columns.delta && !self.has_gaps),
-            None => {
-                self.clock.two_columns
-                    || (self.clock.rising_lines >= Some(2) && self.clock.now >= Some(Seconds(1.0)))
-            }
+            // In a fragment, a lone column could hold deltas, but those of the last lines are tiny.
+            None => two_columns || (before >= Some(Seconds(1.0)) && now >= before),
         };
-        if is_time { self.clock.now } else { None }
+        if is_time { now } else { None }
     }
 
     pub fn current_table(&self) -> Option<&str> {
@@ -202,7 +203,7 @@ impl Transcript {
 
     pub fn details(&self) -> Details {
         let mut tables = Vec::new();
-        if !self.has_gaps {
+        if !self.has_gaps && (self.table.is_some() || !self.tables.is_empty()) {
             // A sample ends in the middle of a table.
             let mut ended = self.clone();
             ended.end_table();
@@ -210,6 +211,7 @@ impl Transcript {
         }
         Details {
             switches: Vec::new(),
+            processor_time: None,
             pages_read: self.pages_read(),
             tables,
             facts: self.page_bytes.map(|size| DatabaseFacts {

@@ -1,8 +1,8 @@
 //! Makes one backup of the same backup seen in several places.
 
 use crate::model::{
-    Backup, Basis, Bytes, Details, Figures, MB, Moment, Origin, Outcome, Quantity, Remark, Seconds,
-    Status, Time, file_name,
+    Backup, Basis, Bytes, Details, Figures, MB, Moment, Origin, Outcome, Quantity, Remark, Restore,
+    Seconds, Status, Time, file_name,
 };
 use chrono::{NaiveDate, NaiveDateTime};
 use std::collections::HashMap;
@@ -75,7 +75,65 @@ impl Index {
     }
 }
 
+/// A restore is seen twice where a wrapper's line is in a log and its record in a history.
+pub fn join_restores(restores: &mut Vec<Restore>) {
+    let mut kept: Vec<Restore> = Vec::new();
+    let mut by_day: HashMap<NaiveDate, Vec<usize>> = HashMap::new();
+    for restore in restores.drain(..) {
+        let Some(started) = restore.started else {
+            kept.push(restore);
+            continue;
+        };
+        let rows = by_day.entry(started.date()).or_default();
+        match rows
+            .iter()
+            .rev()
+            .take(MOST_CANDIDATES)
+            .find(|&&row| is_same_restore(&kept[row], &restore))
+        {
+            Some(&row) if restore.origin == Origin::Run => kept[row] = restore,
+            Some(_) => {}
+            None => {
+                rows.push(kept.len());
+                kept.push(restore);
+            }
+        }
+    }
+    *restores = kept;
+}
+
+fn is_same_restore(first: &Restore, second: &Restore) -> bool {
+    let name = |restore: &Restore| {
+        restore
+            .database
+            .as_deref()
+            .map(|name| file_name(name).to_lowercase())
+    };
+    let gap = first
+        .started
+        .zip(second.started)
+        .map(|(a, b)| Seconds((a.clock() - b.clock()).as_seconds_f64()).abs());
+    let is_seen_twice = first.origin.name() != second.origin.name()
+        && name(first).is_some()
+        && name(first) == name(second);
+    first == second
+        || (is_seen_twice && gap <= Some(SAME_START) && first.finished() == second.finished())
+}
+
+/// Lines of one input, in their order, are all different backups.
+fn is_one_input(backups: &[Backup]) -> bool {
+    backups.windows(2).all(|pair| {
+        let (earlier, later) = (&pair[0].origin, &pair[1].origin);
+        earlier.name() == later.name()
+            && earlier.line_number().is_some()
+            && earlier.line_number() < later.line_number()
+    })
+}
+
 pub fn join(backups: &mut Vec<Backup>) {
+    if is_one_input(backups) {
+        return;
+    }
     let uses = uses_of_names(backups);
     let mut index = Index::default();
     // Those kept so far fill the front of the list.
@@ -91,15 +149,7 @@ pub fn join(backups: &mut Vec<Backup>) {
         let mut candidates = keys.iter().flatten().flat_map(|&key| index.rows_with(key));
         let same = candidates.find(|&row| is_same(&kept[row], backup, name_is_unique));
         drop(candidates);
-        // Without a size, a log's account can only belong with the one just before it.
-        let follows_its_account = kept
-            .last()
-            .is_some_and(|last| is_printed_after(last, backup));
-        let row = same.unwrap_or(if follows_its_account {
-            count - 1
-        } else {
-            count
-        });
+        let row = same.unwrap_or(count);
         if row < count {
             backups[row] = merged(&backups[row], backup);
         } else {
@@ -146,17 +196,6 @@ fn clock_of(backup: &Backup) -> Option<NaiveDateTime> {
 
 fn is_backup_file(backup: &Backup) -> bool {
     backup.file.as_deref() == Some(backup.origin.name()) && backup.session().is_none()
-}
-
-/// A script times a backup and then prints gbak's own log of it.
-fn is_printed_after(account: &Backup, output: &Backup) -> bool {
-    account.status() == Status::Unconfirmed
-        && account.size().is_none()
-        && output.status() != Status::Unconfirmed
-        && account.origin.name() == output.origin.name()
-        && account.origin.line_number() < output.origin.line_number()
-        && clock_of(output).is_none()
-        && name_of(account).is_some_and(|name| Some(name) == name_of(output))
 }
 
 /// The very same record, as when a saved report lies beside its inputs. CSV rounds the time.
@@ -259,7 +298,9 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
         (false, false) if first.size().is_some() == second.size().is_some() => {
             // Two jobs can start, and fail, in the same second.
             let is_one_job = same_size || signs.database.or(signs.name) == Some(true);
-            (same_size && (same_time || (signs.gap.is_some() && same_name)))
+            (same_size
+                && (same_time
+                    || (signs.gap.is_some() && signs.name.or(signs.database) == Some(true))))
                 || (at_once && first.status() == second.status() && is_one_job)
         }
         // One has the size and the other the time.
@@ -346,7 +387,7 @@ fn merged(earlier: &Backup, later: &Backup) -> Backup {
             &[Remark::AlsoRecorded(Some(other.origin.clone()))],
         ]
         .concat(),
-        details: Details::or(details(better), details(other)).boxed(),
+        details: Details::or(details(better), details(other)).shared(),
         live: better.live.clone(),
     }
 }

@@ -7,18 +7,23 @@ mod date;
 mod found;
 mod inputs;
 mod join;
+mod listing;
 mod log;
 mod patterns;
+mod prose;
 pub mod quantity;
+mod secrets;
+mod sentence;
 mod sheet;
 mod source;
 pub mod stamp;
+mod text;
 
 pub use date::DateOrder;
 pub use patterns::Patterns;
 pub use sheet::{Kind as ColumnKind, estimated_from_database};
 
-use crate::model::{Basis, Measurements};
+use crate::model::{Basis, Explanation, Measurements, Rule};
 use crate::store::saved::Keep;
 use anyhow::Result;
 use budget::Budget;
@@ -42,6 +47,10 @@ pub struct Options {
     /// The worth of a bare number, in seconds.
     pub duration_unit: Option<f64>,
     pub keep: Keep,
+    /// Keep the rule and the lines behind each record.
+    pub explains: bool,
+    /// Skim nothing. The records are the same, as the tests check.
+    pub reads_every_line: bool,
 }
 
 /// Reads everything under `paths`; an input that cannot be read becomes an incident.
@@ -55,7 +64,7 @@ pub fn read(
         .iter()
         .flat_map(|path| inputs::files_under(path))
         .collect();
-    let mut measured = read_files(&files, options, false, &progress)?;
+    let mut measured = read_files(&files, options, options.reads_every_line, &progress)?;
     // Skimming skips the lines that time each table, which a lone backup has room to show.
     if matches!(&measured.backups[..], [only] if only.basis() == Some(Basis::Statistics) && only.tables().is_empty())
         && files.iter().all(|(path, _)| path.is_file())
@@ -93,7 +102,7 @@ pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) ->
         Source {
             name,
             options,
-            thorough: true,
+            thorough: options.reads_every_line,
             depth: 0,
             budget: &Budget::new(&|| 0),
             only_counts: false,
@@ -174,8 +183,16 @@ fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Measur
         found.note_unsettled();
         all.absorb(found);
     }
+    all.weigh_hearsay();
     let mut measured = all.measured;
     let of_files = backup_file::into_backups(all.backup_files, options.zone);
+    if options.explains {
+        let rules = [Rule::FileEnd, Rule::FileLength, Rule::FileTimes];
+        let explained = of_files
+            .iter()
+            .map(|(_, backup)| Explanation::of_one_place(&backup.origin, rules, &[]));
+        measured.explanations.extend(explained);
+    }
     if !of_files.is_empty() {
         let mut placed: Vec<_> = of_files
             .into_iter()
@@ -185,6 +202,7 @@ fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Measur
         measured.backups = placed.into_iter().map(|(_, backup)| backup).collect();
     }
     join::join(&mut measured.backups);
+    join::join_restores(&mut measured.restores);
     measured
 }
 

@@ -1,11 +1,12 @@
 //! Logs with none of gbak's lines, read by the user's own patterns.
 
+use super::Options;
 use super::budget::Budget;
 use super::found::Found;
-use super::log::for_each_block;
 use super::quantity::{Context, parse_size};
 use super::stamp::Stamp;
-use crate::model::{Backup, Basis, Bytes, Figures, Origin, Outcome, Seconds, Status, Time};
+use super::text::for_each_block;
+use crate::model::{Backup, Basis, Bytes, Figures, Origin, Outcome, Rule, Seconds, Status, Time};
 use anyhow::{Context as _, Result};
 use regex::Regex;
 use std::io::Read;
@@ -36,6 +37,8 @@ struct Open {
     /// None until its end is seen.
     time: Option<Time>,
     size: Option<Bytes>,
+    /// Those that matched, if they are to be shown.
+    lines: Option<Vec<(usize, String)>>,
 }
 
 impl Open {
@@ -50,7 +53,20 @@ impl Open {
         });
     }
 
+    fn note(&mut self, number: usize, line: &str) {
+        if let Some(lines) = &mut self.lines {
+            lines.push((number, line.to_owned()));
+        }
+    }
+
     fn add_to(self, found: &mut Found) {
+        if let Some(lines) = &self.lines {
+            found.explain(
+                &self.origin,
+                [Rule::UserPatterns; 3],
+                lines.iter().map(|(number, line)| (*number, line.as_str())),
+            );
+        }
         let status = if self.time.is_some() {
             Status::Unconfirmed
         } else {
@@ -71,12 +87,12 @@ pub fn read(
     stream: impl Read,
     name: &str,
     patterns: &Patterns,
-    size_unit: Option<f64>,
+    options: &Options,
     budget: &Budget<'_>,
 ) -> Result<Found> {
     let name = Arc::from(name);
     let size_context = Context {
-        unit: size_unit.or(Context::PLAIN.unit),
+        unit: options.size_unit.or(Context::PLAIN.unit),
         ..Context::PLAIN
     };
     let mut found = Found::default();
@@ -92,6 +108,7 @@ pub fn read(
                     start: stamp_in(text, line),
                     time: None,
                     size: None,
+                    lines: options.explains.then(|| vec![(number, line.to_owned())]),
                 };
                 if let Some(earlier) = open.replace(next) {
                     earlier.add_to(&mut found);
@@ -102,6 +119,7 @@ pub fn read(
                 && let Some(text) = marked(&patterns.end, line)
             {
                 backup.end_at(stamp_in(text, line));
+                backup.note(number, line);
             }
             if backup.size.is_none()
                 && let Some(pattern) = &patterns.size
@@ -109,6 +127,7 @@ pub fn read(
             {
                 backup.size =
                     Some(parse_size(text, size_context).with_context(|| format!("line {number}"))?);
+                backup.note(number, line);
             }
         }
         Ok(())

@@ -3,17 +3,17 @@
 use super::backup_file::BackupFile;
 use super::budget::{Budget, Counted, Marks};
 use super::found::Found;
-use super::log::LogReader;
+use super::text::{LargeFile, TextReader, decoded, tables};
 use super::{Options, patterns, sheet};
 use crate::firebird::fbk::{HEAD_BYTES, Header};
 use crate::firebird::file_set::instant_of;
 use crate::model::{GB, KB, MB};
 use crate::store::saved;
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -31,6 +31,7 @@ const TEXT_HEAD: u64 = 8 * KB;
 const LONGEST_HEAD: usize = 1 << 20;
 
 const GZIP: &[u8] = &[0x1F, 0x8B];
+const UTF_16_MARK: &[u8] = &[0xFF, 0xFE];
 const ZIP: &[u8] = b"PK\x03\x04";
 
 /// An input, or a member of one, on its way to a reader.
@@ -132,16 +133,22 @@ impl Source<'_> {
                 &allowance,
             );
         }
-        let is_plain = !head.starts_with(GZIP) && !head.contains(&0);
-        let is_worth_splitting = is_plain && metadata.len() > LARGE_LOG && !self.thorough;
-        self.read_outermost(file, is_worth_splitting.then_some((path, metadata.len())))
+        let is_utf16 = head.starts_with(UTF_16_MARK);
+        let is_text = is_utf16 || !(head.starts_with(GZIP) || head.contains(&0));
+        let is_worth_splitting = is_text && metadata.len() > LARGE_LOG && !self.thorough;
+        let large = LargeFile {
+            path,
+            length: metadata.len(),
+            is_utf16,
+        };
+        self.read_outermost(file, is_worth_splitting.then_some(large))
     }
 
     pub fn read_stream(self, stream: impl Read) -> Result<Found> {
         self.read_outermost(stream, None)
     }
 
-    fn read_outermost(self, inner: impl Read, large: Option<(&Path, u64)>) -> Result<Found> {
+    fn read_outermost(self, inner: impl Read, large: Option<LargeFile<'_>>) -> Result<Found> {
         let allowance = Cell::new(ALWAYS_EXPANDED);
         let mut stream = Metered {
             inner,
@@ -156,7 +163,7 @@ impl Source<'_> {
         stream: &mut dyn Read,
         member: Member,
         allowance: &Cell<u64>,
-        large: Option<(&Path, u64)>,
+        large: Option<LargeFile<'_>>,
     ) -> Result<Found> {
         let head = head_of(&mut &mut *stream, HEAD_BYTES as u64)?;
         let stream = head.as_slice().chain(stream);
@@ -250,11 +257,8 @@ impl Source<'_> {
         Ok(found)
     }
 
-    fn read_text(self, stream: impl Read, large: Option<(&Path, u64)>) -> Result<Found> {
-        let mut stream = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(stream);
+    fn read_text(self, stream: impl Read, large: Option<LargeFile<'_>>) -> Result<Found> {
+        let mut stream = decoded(stream, false);
         let head = text_head(&mut stream)?;
         let stream = head.as_slice().chain(stream);
         let kind = self.kind_of(&head)?;
@@ -262,7 +266,7 @@ impl Source<'_> {
             Kind::Binary => return Ok(Found::default()),
             Kind::Saved => Marks::SAVED,
             Kind::Sheet(_) => Marks::SHEET,
-            Kind::Log | Kind::Patterns(_) => Marks::LOG,
+            Kind::Log | Kind::Markdown | Kind::Patterns(_) => Marks::LOG,
         };
         if self.only_counts {
             io::copy(
@@ -274,29 +278,58 @@ impl Source<'_> {
         let counted = |stream| Counted::new(stream, marks, self.budget);
         match kind {
             Kind::Binary => Ok(Found::default()),
-            Kind::Patterns(patterns) => patterns::read(
-                stream,
-                self.name,
-                patterns,
-                self.options.size_unit,
-                self.budget,
-            ),
+            Kind::Patterns(patterns) => {
+                patterns::read(stream, self.name, patterns, self.options, self.budget)
+            }
             Kind::Saved => saved::read(counted(stream), self.name, self.options.keep)
                 .map(Found::of_measurements),
-            Kind::Sheet(layout) => sheet::read(
-                &crate::firebird::text(&whole(counted(stream))?),
+            Kind::Sheet(layout) => {
+                let bytes = whole(counted(stream))?;
+                let text = crate::firebird::text(&bytes);
+                let extent = layout.extent_in(&text);
+                self.read_tables(&text, vec![(extent, layout)])
+            }
+            Kind::Markdown => {
+                let bytes = whole(counted(stream))?;
+                let text = crate::firebird::text(&bytes);
+                self.read_tables(&text, self.sheets_in_markdown(&text))
+            }
+            Kind::Log => Ok(match large {
+                Some(file) => TextReader::new(self).read_large_file(file),
+                None => TextReader::new(self).read_stream(stream),
+            }),
+        }
+    }
+
+    fn sheets_in_markdown(&self, text: &str) -> Vec<(Range<usize>, sheet::Layout)> {
+        let with_layout = |table: Range<usize>| {
+            Some((
+                table.clone(),
+                sheet::Layout::of_markdown(&text[table], &self.options.columns)?,
+            ))
+        };
+        tables::markdown_tables(text)
+            .into_iter()
+            .filter_map(with_layout)
+            .collect()
+    }
+
+    /// Reads each table as a sheet, and what lies around them as any text.
+    fn read_tables(self, text: &str, sheets: Vec<(Range<usize>, sheet::Layout)>) -> Result<Found> {
+        let extents: Vec<_> = sheets.iter().map(|(extent, _)| extent.clone()).collect();
+        let mut found =
+            TextReader::new(self).read_stream(tables::without(text, &extents).as_bytes());
+        for (extent, layout) in sheets {
+            let lines_before = tables::lines_in(&text[..extent.start]);
+            found.absorb(sheet::read(
+                &text[extent],
                 self.name,
+                lines_before,
                 &layout,
                 self.options,
-            ),
-            Kind::Log => {
-                let reader = LogReader::new(self.name, self.thorough, self.budget);
-                match large {
-                    Some((path, length)) => reader.read_large_file(path, length),
-                    None => Ok(reader.read_stream(stream)),
-                }
-            }
+            )?);
         }
+        Ok(found)
     }
 
     fn kind_of(&self, head: &[u8]) -> Result<Kind<'_>> {
@@ -307,20 +340,25 @@ impl Source<'_> {
             return Ok(Kind::Saved);
         }
         let head = &head[..head.len().min(TEXT_HEAD as usize)];
-        let is_json = head.trim_ascii_start().starts_with(b"{");
-        if !is_json
-            && memchr::memmem::find(head, b"gbak:").is_some()
-            && !head.starts_with(b"record")
-        {
-            return Ok(Kind::Log);
-        }
-        if is_binary(head) {
+        // A cell may quote gbak, but headings come before that.
+        let gbaks_first = memchr::memmem::find(head, b"gbak:");
+        if gbaks_first.is_none() && is_binary(head) {
             return Ok(Kind::Binary);
         }
+        let has_bars = head.starts_with(b"|") || memchr::memmem::find(head, b"\n|").is_some();
+        if has_bars
+            && !self
+                .sheets_in_markdown(&crate::firebird::text(head))
+                .is_empty()
+        {
+            return Ok(Kind::Markdown);
+        }
         // The head may end inside a letter.
+        let head = &head[..gbaks_first.unwrap_or(head.len())];
         let text = crate::firebird::text(
             &head[..memchr::memrchr2(b'\n', b'\r', head).unwrap_or(head.len())],
         );
+        let is_json = text.trim_start().starts_with('{');
         let layout = if is_json {
             None
         } else {
@@ -342,6 +380,8 @@ enum Kind<'a> {
     Binary,
     Saved,
     Sheet(sheet::Layout),
+    /// A text with a table of backups in it.
+    Markdown,
     Patterns(&'a patterns::Patterns),
     Log,
 }

@@ -5,9 +5,10 @@ use super::{
     file_name,
 };
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use strum::{IntoStaticStr, VariantArray};
 
-/// What few backups have is boxed, since a history holds millions.
+/// What few backups have is boxed, and what many have alike is shared, since a history holds millions.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Backup {
     pub origin: Origin,
@@ -18,7 +19,7 @@ pub struct Backup {
     pub outcome: Outcome,
     pub mode: Mode,
     pub remarks: Vec<Remark>,
-    pub details: Option<Box<Details>>,
+    pub details: Option<Arc<Details>>,
     pub live: Option<Box<Live>>,
 }
 
@@ -26,6 +27,8 @@ pub struct Backup {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Details {
     pub switches: Vec<String>,
+    /// gbak's own, as `time` reports it.
+    pub processor_time: Option<Seconds>,
     /// Database pages that the engine read, by gbak's own count.
     pub pages_read: Option<u64>,
     /// The slowest first.
@@ -58,6 +61,8 @@ pub enum Remark {
     Displaced,
     /// The server did not answer our questions, for this reason.
     NoFacts(Option<String>),
+    /// The size and the time were taken from these words of a person.
+    Understood(Option<String>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -159,8 +164,8 @@ pub struct DatabaseFacts {
 
 impl Details {
     /// None if it holds nothing.
-    pub fn boxed(self) -> Option<Box<Self>> {
-        (self != Self::default()).then(|| Box::new(self))
+    pub fn shared(self) -> Option<Arc<Self>> {
+        (self != Self::default()).then(|| Arc::new(self))
     }
 
     /// What two sources know together.
@@ -171,6 +176,7 @@ impl Details {
             } else {
                 self.switches
             },
+            processor_time: self.processor_time.or(other.processor_time),
             pages_read: self.pages_read.or(other.pages_read),
             tables: if self.tables.is_empty() {
                 other.tables
@@ -247,6 +253,10 @@ impl Backup {
         self.details
             .as_ref()
             .map_or(&[], |details| &details.switches)
+    }
+
+    pub fn processor_time(&self) -> Option<Seconds> {
+        self.details.as_ref()?.processor_time
     }
 
     pub fn pages_read(&self) -> Option<u64> {

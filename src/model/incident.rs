@@ -15,6 +15,8 @@ statements! {
         DamagedRecord { detail: Option<String> },
         MoreDamagedRecords { count: usize },
         SecondSizeColumn { detail: Option<String> },
+        /// A person gives sizes and times, and nothing shows which belong together.
+        SeveralFigures { sizes: String, times: String, arguments: String },
         UndatedLeftOut { count: usize },
         NonePassesFilter { count: usize },
 
@@ -78,6 +80,7 @@ impl Incident {
             | Self::ReadTestSkipped { .. }
             | Self::WriteTestSkipped { .. }
             | Self::DatabaseFileNotHere => "skipped",
+            Self::SeveralFigures { .. } => "several_figures",
             Self::SamplesUnlike => "unlike",
             Self::FailedRun { .. } | Self::FailedBackups { .. } => "failed_run",
             Self::ShortRuns => "short_run",

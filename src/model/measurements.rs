@@ -1,22 +1,32 @@
 //! All that one command has measured or read.
 
-use super::{Backup, Benchmark, Conditions, Difference, Incident, Moment, Pairing, Probe};
+use super::{
+    Backup, Benchmark, Conditions, Difference, Explanation, Incident, Moment, Origin, Pairing,
+    Probe, Remark, Restore,
+};
+use std::collections::HashSet;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Measurements {
     pub created: Option<Moment>,
     pub host: Option<String>,
     pub backups: Vec<Backup>,
+    pub restores: Vec<Restore>,
     pub probes: Vec<Probe>,
     pub benchmarks: Vec<Benchmark>,
     pub pairings: Vec<Pairing>,
     pub differences: Vec<Difference>,
     pub conditions: Vec<Conditions>,
     pub incidents: Vec<Incident>,
+    pub explanations: Vec<Explanation>,
 }
 
 impl Measurements {
     pub fn is_empty(&self) -> bool {
+        self.has_nothing_to_rate() && self.restores.is_empty()
+    }
+
+    pub fn has_nothing_to_rate(&self) -> bool {
         self.backups.is_empty()
             && self.probes.is_empty()
             && self.benchmarks.is_empty()
@@ -31,6 +41,28 @@ impl Measurements {
         self.backups.iter().any(|backup| !backup.finished())
     }
 
+    /// Those of records that were filtered out.
+    pub fn forget_needless_explanations(&mut self) {
+        if self.explanations.is_empty() {
+            return;
+        }
+        let mut origins: HashSet<&Origin> = self
+            .restores
+            .iter()
+            .map(|restore| &restore.origin)
+            .collect();
+        for backup in &self.backups {
+            origins.insert(&backup.origin);
+            for remark in &backup.remarks {
+                if let Remark::AlsoRecorded(Some(other)) = remark {
+                    origins.insert(other);
+                }
+            }
+        }
+        self.explanations
+            .retain(|explanation| origins.contains(&explanation.origin));
+    }
+
     /// Takes over the other's records.
     pub fn absorb(&mut self, other: Self) {
         // A long history is moved, not copied.
@@ -39,11 +71,13 @@ impl Measurements {
         } else {
             self.backups.extend(other.backups);
         }
+        self.restores.extend(other.restores);
         self.probes.extend(other.probes);
         self.benchmarks.extend(other.benchmarks);
         self.pairings.extend(other.pairings);
         self.differences.extend(other.differences);
         self.conditions.extend(other.conditions);
         self.incidents.extend(other.incidents);
+        self.explanations.extend(other.explanations);
     }
 }

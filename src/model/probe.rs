@@ -30,6 +30,10 @@ pub enum Engine {
     CrystalDiskMark,
     Diskspd,
     Dd,
+    Hdparm,
+    Winsat,
+    Ioping,
+    Sysbench,
 }
 impl Named for Engine {}
 

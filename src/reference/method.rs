@@ -50,6 +50,7 @@ pub struct Case {
 
 #[derive(Deserialize)]
 pub struct Rules {
+    pub slow_latency_us: Micros,
     pub suspect_latency_us: Micros,
     pub impossible_latency_us: Micros,
     pub shortest_backup_seconds: Seconds,

@@ -1,10 +1,12 @@
 //! `reference-data/`, compiled in and typed.
 
 mod errors;
+mod lexicon;
 mod method;
 mod words;
 
 pub use errors::*;
+pub use lexicon::*;
 pub use method::*;
 pub use words::*;
 

@@ -42,6 +42,12 @@ impl WordList {
                 .any(|beginning| word.starts_with(beginning))
     }
 
+    /// As the data spells them.
+    pub fn entries(&self) -> impl Iterator<Item = String> {
+        let beginnings = self.beginnings.iter().map(|word| format!("{word}*"));
+        self.whole.iter().cloned().chain(beginnings)
+    }
+
     /// Whether any word of a lower-case text is in the list.
     pub fn occurs_in(&self, text: &str) -> bool {
         words_of(text).any(|word| self.has(word))
@@ -57,7 +63,6 @@ pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
 pub struct Words {
     pub units: UnitWords,
     pub calendar: CalendarWords,
-    pub script: ScriptWords,
     pub sheet: SheetWords,
 }
 
@@ -83,24 +88,6 @@ pub struct CalendarWords {
     pub afternoon: Vec<String>,
     /// Minutes east of UTC.
     pub zones: BTreeMap<String, i32>,
-}
-
-#[derive(Deserialize)]
-pub struct ScriptWords {
-    pub backup: WordList,
-    pub start: WordList,
-    pub end: WordList,
-    pub restore: WordList,
-    pub other_work: WordList,
-    pub other_work_done: WordList,
-    pub other_time: WordList,
-    pub not_started: Vec<String>,
-    pub failure: WordList,
-    pub negation: WordList,
-    pub exit_code: WordList,
-    pub duration: WordList,
-    pub size: WordList,
-    pub mail_header: WordList,
 }
 
 #[derive(Deserialize)]

@@ -17,6 +17,22 @@ pub fn anonymize(mut report: Measurements) -> Measurements {
     for backup in &mut report.backups {
         aliases.replace_in_backup(backup);
     }
+    for restore in &mut report.restores {
+        aliases.replace_origin(&mut restore.origin);
+        aliases.replace("database", restore.database.as_mut());
+        aliases.replace("path", restore.file.as_mut());
+        withhold_error(&mut restore.outcome);
+    }
+    for explanation in &mut report.explanations {
+        aliases.replace_origin(&mut explanation.origin);
+        for quote in explanation
+            .reasons
+            .iter_mut()
+            .flat_map(|reason| &mut reason.lines)
+        {
+            quote.text = None;
+        }
+    }
     for probe in &mut report.probes {
         aliases.replace_origin(&mut probe.origin);
         aliases.replace("path", probe.target.as_mut());
@@ -83,7 +99,7 @@ impl Aliases {
         self.replace("database", backup.database.as_mut());
         self.replace_origin(&mut backup.origin);
         self.replace("path", backup.file.as_mut());
-        if let Some(details) = &mut backup.details {
+        if let Some(details) = backup.details.as_mut().map(Arc::make_mut) {
             self.replace(
                 "path",
                 details.facts.as_mut().and_then(|facts| facts.path.as_mut()),
@@ -104,19 +120,11 @@ impl Aliases {
                 }
             }
         }
-        if let Outcome::Failed {
-            cause: Some(cause), ..
-        } = &mut backup.outcome
-            && matches!(**cause, Failure::Said { .. } | Failure::NotStarted { .. })
-        {
-            **cause = Failure::Withheld {
-                fault: fault_of(cause),
-            };
-        }
+        withhold_error(&mut backup.outcome);
         for remark in &mut backup.remarks {
             match remark {
                 Remark::AlsoRecorded(origin) => *origin = None,
-                Remark::NoFacts(reason) => *reason = None,
+                Remark::NoFacts(reason) | Remark::Understood(reason) => *reason = None,
                 Remark::AmbiguousDate | Remark::Relayed | Remark::Renamed | Remark::Displaced => {}
             }
         }
@@ -141,6 +149,18 @@ impl Aliases {
             Topic::FirebirdSetting if !is_figure(value) => self.replace("text", Some(value)),
             _ => {}
         }
+    }
+}
+
+fn withhold_error(outcome: &mut Outcome) {
+    if let Outcome::Failed {
+        cause: Some(cause), ..
+    } = outcome
+        && matches!(**cause, Failure::Said { .. } | Failure::NotStarted { .. })
+    {
+        **cause = Failure::Withheld {
+            fault: fault_of(cause),
+        };
     }
 }
 

@@ -1,8 +1,8 @@
 //! One row for each record. The first column names its kind; a kind's columns appear only if it does.
 
 use super::plain;
-use crate::model::{Benchmark, Bytes, Named, Probe, Reading};
-use crate::store::wire::{self, BenchmarkRecord, ComparisonRecord, ProbeRecord};
+use crate::model::{Benchmark, Bytes, Named, Probe, Reading, Restore};
+use crate::store::wire::{self, BenchmarkRecord, ComparisonRecord, ProbeRecord, RestoreRecord};
 use crate::verdict::{Comparison, Judged, Rated};
 use crate::words::Words;
 use std::io::{self, Write};
@@ -30,6 +30,16 @@ const BACKUP: [&str; 17] = [
     "disk",
     "host",
     "notes",
+    "error",
+];
+const RESTORE: [&str; 8] = [
+    "source",
+    "status",
+    "basis",
+    "database",
+    "started",
+    "seconds",
+    "at_most_seconds",
     "error",
 ];
 const PROBE: [&str; 12] = [
@@ -85,6 +95,26 @@ fn backup_cells(backup: &Rated<'_>, words: &Words) -> [String; BACKUP.len()] {
         codes.join(" "),
         text(
             &backup
+                .outcome
+                .cause()
+                .map(|cause| words.say(cause))
+                .unwrap_or_default(),
+        ),
+    ]
+}
+
+fn restore_cells(restore: &Restore, words: &Words) -> [String; RESTORE.len()] {
+    let time = restore.outcome.figures().time;
+    [
+        text(&restore.origin.to_string()),
+        name(Some(restore.outcome.status())),
+        name(time.basis()),
+        text(restore.database.as_deref().unwrap_or_default()),
+        shown(restore.started),
+        rounded(time.exact()),
+        rounded(time.upper_bound()),
+        text(
+            &restore
                 .outcome
                 .cause()
                 .map(|cause| words.say(cause))
@@ -220,6 +250,15 @@ impl<W: Write> Sheet<W> {
                 &wire::details_of_backup(backup),
             )?;
         }
+        for restore in &judged.measured.restores {
+            let details = wire::details(&RestoreRecord::of(restore, words));
+            self.row(
+                "restore",
+                &RESTORE,
+                &restore_cells(restore, words),
+                &details,
+            )?;
+        }
         for probe in &judged.measured.probes {
             self.row(
                 "probe",
@@ -255,8 +294,12 @@ impl<W: Write> Sheet<W> {
 
 pub fn write(judged: &Judged<'_>, words: &Words, out: &mut impl Write) -> io::Result<()> {
     let measured = judged.measured;
-    let kinds: [(&[&str], bool); 4] = [
-        (&BACKUP, !measured.backups.is_empty() || measured.is_empty()),
+    let kinds: [(&[&str], bool); 5] = [
+        (
+            &BACKUP,
+            !measured.backups.is_empty() || measured.has_nothing_to_rate(),
+        ),
+        (&RESTORE, !measured.restores.is_empty()),
         (&PROBE, !measured.probes.is_empty()),
         (&READING, !measured.benchmarks.is_empty()),
         (&COMPARISON, !measured.pairings.is_empty()),

@@ -129,7 +129,7 @@ fn state_of_the_whole(judged: &Judged<'_>, limits: Limits) -> Option<State> {
     let conclusion = &judged.conclusion;
     let verdict = conclusion.compared.map(|(verdict, _)| verdict);
     Some(match (verdict, conclusion.disk) {
-        _ if judged.measured.is_empty() => State::Critical,
+        _ if judged.measured.has_nothing_to_rate() => State::Critical,
         (Some(Verdict::Worse), _) => State::Critical,
         (Some(Verdict::Inconclusive), _) => State::Unknown,
         _ if !judged.backups.is_empty() => return None,

@@ -10,6 +10,8 @@ const SHORTEST_LOOK: Seconds = Seconds(0.5);
 const MOST: Share = Share(0.5);
 /// A backup that waited this much for disks may have been held back by them, so nothing else is named.
 const MUCH: Share = Share(0.3);
+/// `time` must show this much computing to clear the disks, since it cannot show what the rest was.
+const NEARLY_ALL: Share = Share(0.75);
 /// One disk is named when this part of the waiting on disks was for it.
 const CLEARLY: f64 = 0.65;
 /// Rows travel in batches, tens of round trips per MB; each blob takes several of its own.
@@ -77,9 +79,23 @@ pub fn is_chatty(backup: &Backup) -> bool {
     round_trips_per_mb(backup) >= Some(CHATTY_ROUND_TRIPS_PER_MB)
 }
 
+/// By the output of `time` in a paste. It counts gbak alone, and no server.
+pub fn share_of_computing(backup: &Backup) -> Option<Share> {
+    if backup.mode.is_parallel() || backup.mode.piped {
+        return None;
+    }
+    Some(Share(
+        backup.processor_time()?.over(backup.seconds()?).min(1.0),
+    ))
+}
+
 pub fn limit_of(backup: &Backup) -> Limit {
     let Some(evidence) = backup.evidence() else {
-        return Limit::Unknown;
+        return if share_of_computing(backup) >= Some(NEARLY_ALL) {
+            Limit::Cpu
+        } else {
+            Limit::Unknown
+        };
     };
     if !has_enough_samples(evidence) || backup.speed().is_none() {
         return Limit::Unknown;

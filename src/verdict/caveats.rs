@@ -28,6 +28,7 @@ statements! {
         Renamed { detail: Option<String> },
         Displaced { detail: Option<String> },
         NoFacts { detail: Option<String> },
+        Understood { detail: Option<String> },
 
         NoDuration,
         NoSize,
@@ -123,6 +124,12 @@ fn of_remarks(backup: &Backup, list: &mut List) {
                     detail: origin.clone(),
                 },
                 ASIDE,
+            ),
+            Remark::Understood(words) => list.add(
+                Caveat::Understood {
+                    detail: words.clone(),
+                },
+                DECISIVE,
             ),
             Remark::Relayed => list.add(Caveat::Relayed, ASIDE),
             Remark::Renamed => list.add(
@@ -303,6 +310,8 @@ pub fn weigh_incident(incident: &Incident, has_failure: bool) -> Weighed<&Incide
     let is_decisive = match incident {
         // These explain odd errors, and nothing else.
         Incident::SelinuxEnforcing | Incident::FewOpenFiles => has_failure,
+        // It is the finding too.
+        Incident::SeveralFigures { .. } => ASIDE,
         _ => DECISIVE,
     };
     Weighed {

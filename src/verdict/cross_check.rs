@@ -39,6 +39,8 @@ pub struct CrossCheck {
     pub weakest: Limit,
     pub device: Option<String>,
     pub random_read_latency_us: Option<Micros>,
+    /// Of a small write that waits for the disk, as a commit does.
+    pub write_latency_us: Option<Micros>,
     pub reads_tested: bool,
     pub writes_tested: bool,
 }
@@ -111,6 +113,7 @@ struct Tests<'a> {
     random: Option<&'a Probe>,
     sequential: Option<&'a Probe>,
     write: Option<&'a Probe>,
+    write_latency: Option<Micros>,
     any_reached_only_memory: bool,
     any_was_paced: bool,
 }
@@ -121,17 +124,21 @@ impl<'a> Tests<'a> {
             random: typical(probes, Pattern::RandomRead),
             sequential: typical(probes, Pattern::SequentialRead),
             write: typical(probes, Pattern::SequentialWrite),
+            write_latency: typical_write_latency(probes),
             any_reached_only_memory: probes.iter().any(|probe| probe.reached_only_memory()),
             any_was_paced: probes.iter().any(|probe| probe.paced),
         }
     }
 
     fn cross_check(&self) -> Option<CrossCheck> {
-        self.random.or(self.sequential).or(self.write)?;
+        if self.random.or(self.sequential).or(self.write).is_none() && self.write_latency.is_none()
+        {
+            return None;
+        }
         let (disk, weakest) = self.verdict();
         let culprit = match (disk, weakest) {
             (DiskVerdict::Slow, Limit::BackupDisk) => self.write,
-            (DiskVerdict::Slow, _) => self.sequential,
+            (DiskVerdict::Slow, _) => self.sequential.or(self.random),
             (DiskVerdict::Suspect, _) => self.random,
             _ => None,
         };
@@ -144,6 +151,7 @@ impl<'a> Tests<'a> {
             weakest,
             device: culprit.and_then(|probe| probe.volume.as_ref()?.device.clone()),
             random_read_latency_us: self.latency(),
+            write_latency_us: self.write_latency,
             reads_tested: self.random.or(self.sequential).is_some(),
             writes_tested: self.write.is_some(),
         })
@@ -176,7 +184,15 @@ impl<'a> Tests<'a> {
             (false, true) => return (DiskVerdict::Slow, Limit::BackupDisk),
             (false, false) => {}
         }
-        if self.latency() >= Some(METHOD.rules.suspect_latency_us) {
+        let slowest_request = self
+            .latency()
+            .into_iter()
+            .chain(self.write_latency)
+            .reduce(Quantity::max);
+        if slowest_request >= Some(METHOD.rules.slow_latency_us) {
+            return (DiskVerdict::Slow, Limit::DatabaseDisk);
+        }
+        if slowest_request >= Some(METHOD.rules.suspect_latency_us) {
             return (DiskVerdict::Suspect, Limit::DatabaseDisk);
         }
         // Fast reads say nothing about the backup disk.
@@ -205,6 +221,26 @@ fn is_like_gbak(probe: &Probe) -> bool {
             .block_bytes
             .is_none_or(|block| block >= SMALLEST_SEQUENTIAL_BLOCK),
     }
+}
+
+/// Of pages written one at a time. fio's own latency leaves out the flush after each, and its IOPS do not.
+fn typical_write_latency(probes: &[&Probe]) -> Option<Micros> {
+    let is_like_a_commit = |probe: &&&Probe| {
+        matches!(
+            probe.pattern,
+            Pattern::RandomWrite | Pattern::SequentialWrite
+        ) && probe.depth == Some(1)
+            && probe.block_bytes.is_some_and(|block| block <= LARGEST_PAGE)
+            && probe.direct != Some(false)
+    };
+    let by_iops = |probe: &&Probe| Some(Micros(1e6 / probe.iops.filter(|iops| *iops > 0.0)?));
+    let mut latencies: Vec<Micros> = probes
+        .iter()
+        .filter(is_like_a_commit)
+        .filter_map(by_iops)
+        .collect();
+    latencies.sort_by(Quantity::order);
+    latencies.get(latencies.len() / 2).copied()
 }
 
 /// The middle one by speed, among those with the shallowest queue.

@@ -21,7 +21,10 @@ pub use caveats::{
     Caveat, Weighed, of_benchmark as benchmark_caveats, of_probe as probe_caveats, weigh_incident,
 };
 pub use compare::{Comparison, Recommendation, Tolerances, Verdict, compare};
-pub use conclusion::{Advice, Conclusion, DiskAnswer, Finding, Headline, Tone, change_finding};
+pub use conclusion::{
+    Advice, Conclusion, DiskAnswer, Finding, Headline, RestoreResult, Tone, change_finding,
+    restore_result, restores_in_order,
+};
 pub use cross_check::{Agreement, CrossCheck};
 pub use disk::DiskVerdict;
 pub use gate::{Gate, Limits};

@@ -3,8 +3,10 @@
 //! `cargo test --lib catalogue -- --nocapture` prints them all.
 
 use super::{Caption, Column, ENGLISH, Label, Phrase, Title, Words};
-use crate::model::{Failure, Incident, Mismatch, Statement};
-use crate::verdict::{Advice, Caveat, DiskAnswer, Finding, Headline, Metric, Rating};
+use crate::model::{Failure, Incident, Mismatch, Rule, Statement};
+use crate::verdict::{
+    Advice, Caveat, DiskAnswer, Finding, Headline, Metric, Rating, RestoreResult,
+};
 use std::collections::BTreeSet;
 
 /// Enough for every combination of choices in one statement.
@@ -29,6 +31,8 @@ fn all_statements() -> Vec<Box<dyn Statement>> {
     add(&mut all, Incident::samples);
     add(&mut all, Failure::samples);
     add(&mut all, Mismatch::samples);
+    add(&mut all, RestoreResult::samples);
+    add(&mut all, Rule::samples);
     add(&mut all, Metric::samples);
     add(&mut all, Title::samples);
     add(&mut all, Column::samples);

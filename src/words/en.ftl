@@ -73,7 +73,19 @@ Headline-Benchmark =
 Headline-Compared = { verdict-in-capitals }: { $metric } { $change }
 Headline-ComparedDatabase = { verdict-in-capitals }: { $name }
 Headline-ComparedWithoutFigure = { verdict-in-capitals }
+Headline-Restore =
+    { $name ->
+        [absent] { $result }
+       *[other] { $name }: { $result }
+    }
+Headline-SeveralFigures = Several sizes or times, so no rating
 Headline-NothingFound = Nothing found
+
+RestoreResult-Took = restored in { $time }
+RestoreResult-TookAtMost = restored in { $time } at most
+RestoreResult-Finished = restored, time unknown
+RestoreResult-Failed = restore FAILED
+RestoreResult-Incomplete = restore INCOMPLETE
 
 Rating-Failed = FAILED, so no speed
 Rating-Incomplete = INCOMPLETE, so no speed
@@ -147,6 +159,9 @@ Finding-BackupDiskIsLimit = The backup disk is the limit: the backup waited for 
 Finding-SharedDiskIsLimit = The database and the backup are on one disk. That disk is the limit: the backup waited for it { $share } of the time.
 Finding-BothDisksAreLimit = Both disks are the limit: the backup waited for them { $share } of the time.
 Finding-WaitedForProcessor = The processor is the limit: the backup waited for a free core { $share } of the time.
+Finding-SlowWithOtherSuspect = A speed of 20 MB/s or less is slow. A disk can be the cause, but so can the gbak command.
+Finding-WentByTcp = Without -se, all the data goes through a TCP connection, which can be many times slower.
+Finding-LacksNoGarbageSwitch = Without -g, gbak also collects garbage, which can be many times slower.
 Finding-ProcessorIsLimit = The processor is the limit: the backup was computing { $share } of the time.
 Finding-ConnectionIsLimit = The connection is the limit: gbak sent { $round_trips } requests to the server for each MB.
 Finding-GarbageIsLimit = Garbage collection is the limit: the backup spent { $share } of the time writing to the database.
@@ -177,6 +192,12 @@ Finding-TestedSlow =
         [database_disk] The database disk is slow: it reads only { $speed }.
         [backup_disk] The backup disk is slow: it writes only { $speed }.
        *[disk] Reading and writing are both slow: a backup cannot be faster than { $speed }.
+    }
+Finding-TestedSlowReads = The disk is slow: one random read takes { $latency }.
+Finding-TestedSlowWrites =
+    { $is_slow ->
+        [yes] The disk is slow: one small write takes { $latency }, and each commit needs several.
+       *[no] One small write takes { $latency }, and each commit needs several. That is typical of a hard disk, or of a volume shared with many others.
     }
 Finding-TestedSuspect = A random read on the database disk takes { $latency }. That is typical of a hard disk, or of a volume shared with many others.
 Finding-TestedFast = In the disk tests, random reads of the database and writes to the backup disk were both faster than 20 MB/s.
@@ -232,6 +253,9 @@ Finding-Same = No metric that decides the result changed by more than its tolera
 Finding-Unlike = The two sides cannot be compared. { $mismatch }
 Finding-TooNoisy = There are too few runs, or they vary too much.
 Finding-BenchmarkAlone = A benchmark is useful when it is compared with a second one, made after a change.
+Finding-RestoreAlone = A restore also builds every index, so its time says little about the disks.
+Finding-RestoreFailed = The latest restore did not succeed, so the backup may be of no use.
+Finding-SeveralFigures = It is not certain which size and which time belong to one finished backup. The sizes are: { $sizes }. The times are: { $times }.
 Finding-NothingFound = The input has no backup and no benchmark result.
 
 Mismatch-OtherDatabase = They are different databases.
@@ -301,6 +325,14 @@ Advice-AskAboutStealTime = Ask the hosting team about steal time. The host kept 
 Advice-RaiseTheQuota = Raise the processor quota of the container. The backup reached it.
 Advice-FindOtherProcessorLoad = Find what else was using the processor, and run the backup at another time.
 Advice-LeaveOutZip = Measure again without `-zip`, which keeps one core busy.
+Advice-RepeatWithService =
+    { $collects_garbage ->
+        [yes] Repeat the backup on the server with `gbak -g -se localhost:service_mgr`. If it is still slow, run `gbakmeter check`.
+       *[no] Repeat the backup on the server with `gbak -se localhost:service_mgr`. If it is still slow, run `gbakmeter check`.
+    }
+Advice-GiveTheBackupToo = To rate the disks, analyze the log of a backup, or its .fbk file.
+Advice-RepeatTheRestore = Fix the error, and run the restore again. Keep the older backups until one restores.
+Advice-Rate = Choose the size of the backup file and its time, for example: `gbakmeter rate { $arguments }`.
 Advice-UseTheService = Let the server write the backup: use `gbak -se`, or `--service` here.
 Advice-WriteAFileWithService = With `-se`, write to a file. `stdout` sends all the data through the connection.
 Advice-UseMoreCores = gbak uses one core. Use a faster processor, or `-par` on Firebird 5.
@@ -342,6 +374,7 @@ Caveat-Joined = The same backup is also recorded in another place.
 Caveat-Relayed = gbakmeter received the backup through a pipe, and wrote it without the cache.
 Caveat-Renamed = The file has the time in its name, because the server would overwrite a file with the name that you gave.
 Caveat-Displaced = The backup has another name, because a file with the name that you gave appeared while it ran.
+Caveat-Understood = The size and the time were taken from a sentence. Check that they are those of one backup.
 Caveat-NoFacts = The server did not give the size and the settings of the database.
 Caveat-NoDuration = No duration is recorded, so there is no speed.
 Caveat-NoSize = No size is recorded, so there is no speed.
@@ -390,6 +423,7 @@ Incident-DamagedLatest = The last record is damaged, so the latest backup may be
 Incident-DamagedRecord = A damaged record was skipped.
 Incident-MoreDamagedRecords = Further damaged records that were skipped: { $count }.
 Incident-SecondSizeColumn = The sheet has more than one size column, and only the first was read. Choose one with --column.
+Incident-SeveralFigures = A text has these sizes: { $sizes }. It has these times: { $times }. Rate the right two, for example: `gbakmeter rate { $arguments }`.
 Incident-UndatedLeftOut = Backups that --since left out because they have no date: { $count }.
 Incident-NonePassesFilter = No backup matches --database and --since. Backups found without them: { $count }.
 Incident-SampleSkipped = The sample backup was skipped.
@@ -477,6 +511,8 @@ Title-Databases = Databases, worst first
 Title-DiskTests = Disk tests
 Title-BeforeAndAfter = Before and after
 Title-WhatDiffers = What differs, most likely cause first
+Title-Restores = Restores
+Title-HowItWasRead = How each record was read
 Title-Notes = Notes
 Title-Machine = Machine
 Title-Method = Method
@@ -712,3 +748,52 @@ Caption-Changes = Each change with its 95% confidence interval. The shaded middl
 Caption-Made = made { $at }
 Caption-WhatGbakIs = gbak is the backup program of the Firebird database. It reads the whole database and writes one file. So the size of that file, divided by the time, tests both disks with real work. A cache can make the result too good, and a busy processor can make it too bad. For that reason gbakmeter also looks at what a running backup waits for, and can test the disks directly.
 Caption-WhereBandsComeFrom = The bands come from a survey of 30 servers: { $source }. { $line } or less is slow. The reference is a desktop with two mirrored hard disks. 1 MB is 1,048,576 bytes. Made by gbakmeter { $version }.
+
+## How a record was read, for --explain
+
+Label-Restore = restore
+Phrase-Reason =
+    { $facet ->
+        [status] status, by the rule { $name }: { $rule }
+        [size] size, by the rule { $name }: { $rule }
+       *[time] time, by the rule { $name }: { $rule }
+    }
+Phrase-NoReason =
+    { $facet ->
+        [size] size: no rule found one
+       *[time] time: no rule found one
+    }
+Phrase-Quote =
+    { $text ->
+        [absent] line { $line }
+       *[other] line { $line }: { $text }
+    }
+Rule-RestoreError = gbak printed an error during the restore
+Rule-ClosingLine = gbak's closing line
+Rule-GbakError = gbak printed an error, and no closing line
+Rule-WrapperLine = what gbakmeter reported at the time
+Rule-ExitCode = an exit code that is not 0
+Rule-FailureWord = a word of failure that is not negated
+Rule-EmptyFile = the backup file is listed as empty
+Rule-OutputStops = gbak's lines stop before the closing line
+Rule-ToolRecord = a backup tool recorded the success
+Rule-EndWord = the script reports an end, and gbak does not
+Rule-NoEnd = the script reports an end on other nights, but not on this one
+Rule-NoWordAgainst = no line reports an end or a failure
+Rule-Listing = the size of the backup's own file
+Rule-StatedSize = a size that the script states before any archiver
+Rule-Statistics = the tool's own statistics
+Rule-TimeCommand = the output of time or Measure-Command
+Rule-Period = a start and an end on one line
+Rule-SummaryStamps = a start and an end that are printed afterwards
+Rule-EnclosingStamps = the nearest stamps; only a bound if other work lies between them
+Rule-StatedTime = a duration that the script states
+Rule-MinuteStamps = the nearest stamps, which have no seconds
+Rule-Prose = one size and one time in a person's words
+Rule-NameAndListing = a listed file with its start in its name
+Rule-SheetRow = a row of a sheet
+Rule-UserPatterns = the patterns that you gave
+Rule-FileEnd = the end mark in the file
+Rule-FileLength = the length of the file
+Rule-FileTimes = from the start in the file's header to its last change
+Rule-NoRule = none

@@ -1,8 +1,8 @@
 //! The words around a report's figures.
 
 use crate::model::{
-    Activity, Basis, Bytes, Engine, Mismatch, Moment, Origin, Pattern, Percent, Route, Seconds,
-    Share, Speed, Status, Trial, statements,
+    Activity, Basis, Bytes, Engine, Facet, Mismatch, Moment, Origin, Pattern, Percent, Route, Rule,
+    Seconds, Share, Speed, Status, Trial, statements,
 };
 use crate::reference::Band;
 use crate::verdict::{Cache, Metric, Rating, Verdict};
@@ -22,6 +22,8 @@ statements! {
         DiskTests,
         BeforeAndAfter,
         WhatDiffers,
+        Restores,
+        HowItWasRead,
         Notes,
         Machine,
         Method,
@@ -92,6 +94,7 @@ impl Column {
 statements! {
     /// The name of one fact in a list.
     pub enum Label {
+        Restore,
         Error,
         Time,
         ReadFromDisk,
@@ -124,6 +127,9 @@ statements! {
 
 statements! {
     pub enum Phrase {
+        Reason { facet: Facet, name: String, rule: Rule },
+        NoReason { facet: Facet },
+        Quote { line: String, text: Option<String> },
         Band { band: Band },
         Status { status: Status },
         Cache { cache: Cache },

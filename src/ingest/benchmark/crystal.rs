@@ -1,4 +1,4 @@
-//! CrystalDiskMark in its three layouts, and KDiskMark, which imitates it.
+//! CrystalDiskMark 3 to 8, and KDiskMark, which imitates it.
 
 use super::{Pasted, number, pattern};
 use crate::model::{Bytes, Engine, KB, MB, Measurements, Micros, Pattern, Probe, Speed};
@@ -7,8 +7,7 @@ use std::sync::LazyLock;
 
 static ROW: LazyLock<Regex> = LazyLock::new(|| {
     let test = r"^(?<order>Sequential|SEQ|Random|RND) *(?<way>Read|Write)? *(?:(?<block>[0-9]+) ?(?<unit>[KM])i?B)? *";
-    let queue =
-        r"\((?:Q= *(?<depth>[0-9]+), *)?T= *(?<threads>[0-9]+)\) *: *(?<speed>[0-9.,]+) MB/s";
+    let queue = r"(?:\((?:QD?= *(?<depth>[0-9]+),? *)?(?:T= *(?<threads>[0-9]+))?\))? *: *(?<speed>[0-9.,]+) MB/s";
     pattern(&format!(
         r"{test}{queue}(?: *\[ *(?<iops>[0-9.,]+) IOPS\])?(?: *< *(?<latency>[0-9.,]+) us>)?"
     ))
@@ -42,8 +41,7 @@ pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
                 _ => Pattern::Unknown,
             },
             block_bytes: figure("block").map(|block| Bytes(unit).times(block)),
-            depth: figure("threads")
-                .map(|threads| (threads * figure("depth").unwrap_or(1.0)) as u32),
+            depth: Some((figure("threads").unwrap_or(1.0) * figure("depth").unwrap_or(1.0)) as u32),
             // Its MB is a million bytes.
             mb_per_s: Speed(speed * 1e6 / MB as f64),
             iops: figure("iops"),

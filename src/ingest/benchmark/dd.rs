@@ -5,10 +5,14 @@ use crate::model::{Bytes, Engine, Measurements, Pattern, Probe, Seconds};
 use regex::Regex;
 use std::sync::LazyLock;
 
-static RECORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]+)\+([0-9]+) "));
+static RECORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^0-9]*([0-9]+)\+([0-9]+) "));
+/// The count of bytes comes first in most languages, and second in older Russian.
 static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^([0-9]+) [^0-9].* ([0-9]+(?:[.,][0-9]+)?) (?:s|c|с|sec[a-z]*),? .*/")
+    pattern(
+        r"^[^0-9]*([0-9]+) ?[^0-9].*?[ ,，]([0-9]+(?:[.,][0-9]+)?) ?(?:s|c|с|秒|sec[a-z]*|seg[a-z]*|[sS]ek[a-z]*)[,， ].*/",
+    )
 });
+const ENDLESS_SOURCES: [&str; 3] = ["if=/dev/zero", "if=/dev/urandom", "if=/dev/random"];
 
 pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
     let (mut command, mut failed) = (None, false);
@@ -18,10 +22,13 @@ pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
             command = Some(text);
         }
         // `status=progress` prints look-alikes, but not after the count of records.
-        let Some(records) = line
+        let before = line
             .checked_sub(1)
-            .filter(|&before| pasted.lines[before].contains('+'))
-            .and_then(|before| RECORDS.captures(pasted.lines[before]))
+            .map_or("", |before| pasted.lines[before]);
+        let Some(records) = before
+            .contains('+')
+            .then(|| RECORDS.captures(before))
+            .flatten()
         else {
             continue;
         };
@@ -35,13 +42,17 @@ pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
         let has = |options: &[&str]| {
             command.is_some_and(|command| options.iter().any(|&option| command.contains(option)))
         };
-        let (pattern, direct) = match (has(&["if=/dev/zero"]), has(&["of=/dev/null"])) {
+        let (pattern, direct) = match (has(&ENDLESS_SOURCES), has(&["of=/dev/null"])) {
+            // No disk takes part.
+            (true, true) => continue,
+            // A generator of random bytes may be slower than the disk.
+            (true, false) if has(&["random"]) => (Pattern::Unknown, None),
             (true, false) => (
                 Pattern::SequentialWrite,
                 Some(has(&["direct", "datasync", "fsync", "dsync", "oflag=sync"])),
             ),
             (false, true) => (Pattern::SequentialRead, Some(has(&["iflag=direct"]))),
-            _ => (Pattern::Unknown, None),
+            (false, false) => (Pattern::Unknown, None),
         };
         let figures = found[1].parse().ok().zip(number(&found[2]));
         measured.probes.extend(figures.and_then(|(bytes, seconds)| {
@@ -57,6 +68,7 @@ pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
                 direct,
                 block_bytes,
                 depth: Some(1),
+                iops: block_bytes.map(|block| bytes as f64 / block.0 as f64 / seconds),
                 ..pasted.probe(line, Bytes(bytes), Seconds(seconds))?
             })
         }));

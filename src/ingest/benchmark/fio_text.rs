@@ -2,10 +2,13 @@
 
 use super::fio::{Jobs, block_of, pattern_of};
 use super::{Pasted, number, pattern};
-use crate::model::{Bytes, Engine, Measurements, Micros, Probe, Seconds};
+use crate::model::{Bytes, Engine, Measurements, Micros, Probe, Quantity, Seconds};
 use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;
+
+/// Two figures of three digits each differ by less than this factor.
+const ROUNDING: f64 = 1.01;
 
 static SETUP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(.+): \(g=[0-9]+\): rw=([a-z]+),.*ioengine=([a-z_0-9]+), iodepth=([0-9]+)")
@@ -19,7 +22,7 @@ static OLD_RESULT: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NEW_RESULT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?<way>read|write): IOPS=(?<iops>[0-9.]+)(?<times>[kM]?),.*\((?<size>[0-9.]+)(?<unit>[KMGT]?)i?B/(?<time>[0-9]+)msec",
+        r"^(?<way>read|write): IOPS=(?<iops>[0-9.]+)(?<times>[kM]?), BW=(?<speed>[0-9.]+)(?<per>[KMGT]?).*\((?<size>[0-9.]+)(?<unit>[KMGT]?)i?B/(?<time>[0-9]+)msec",
     )
 });
 static LATENCY: LazyLock<Regex> =
@@ -77,20 +80,33 @@ pub fn read(pasted: &Pasted<'_>, measured: &mut Measurements) {
     measured.probes.extend(jobs.into_probes());
 }
 
-fn result(pasted: &Pasted<'_>, line: usize, found: &regex::Captures<'_>) -> Option<Probe> {
-    // Old versions print KB for KiB.
+/// Old versions print KB for KiB.
+fn unit_of(letter: &str) -> Option<Bytes> {
     let power = ["", "K", "M", "G", "T"]
         .iter()
-        .position(|unit| *unit == &found["unit"])?;
-    let bytes = Bytes(1 << (10 * power)).times(number(&found["size"])?);
+        .position(|unit| *unit == letter)?;
+    Some(Bytes(1 << (10 * power)))
+}
+
+fn result(pasted: &Pasted<'_>, line: usize, found: &regex::Captures<'_>) -> Option<Probe> {
+    let seconds = Seconds(number(&found["time"])? / 1000.0);
+    let mut bytes = unit_of(&found["unit"])?.times(number(&found["size"])?);
+    if let (Some(speed), Some(per)) = (found.name("speed"), found.name("per")) {
+        // fio 3.1 prints a total of 21.99 as 21.0, and its speed rightly.
+        let by_speed = unit_of(per.as_str())?.times(number(speed.as_str())? * seconds.value());
+        if by_speed > bytes.times(ROUNDING) {
+            bytes = by_speed;
+        }
+    }
     let iops = number(&found["iops"])?
         * [("k", 1e3), ("K", 1e3), ("M", 1e6)]
             .iter()
             .find(|(times, _)| *times == &found["times"])
             .map_or(1.0, |times| times.1);
-    let mut probe = pasted.probe(line, bytes, Seconds(number(&found["time"])? / 1000.0))?;
-    (probe.engine, probe.iops, probe.block_bytes) =
-        (Engine::Fio, Some(iops), block_of(&probe, Some(iops)));
+    let mut probe = pasted.probe(line, bytes, seconds)?;
+    probe.engine = Engine::Fio;
+    probe.iops = Some(iops);
+    probe.block_bytes = block_of(&probe, probe.iops);
 
     // Each line names its own unit.
     let mut per_unit = 1.0;

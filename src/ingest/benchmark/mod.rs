@@ -5,21 +5,80 @@ mod dd;
 mod diskspd;
 mod fio;
 mod fio_text;
+mod hdparm;
+mod ioping;
 mod load;
+mod sysbench_fileio;
+mod winsat;
 
 use super::pattern;
-use crate::model::{Bytes, Incident, Measurements, Origin, Probe, Seconds};
-use regex::Regex;
+use crate::model::{Bytes, Incident, Measurements, Micros, Origin, Probe, Seconds};
+use aho_corasick::AhoCorasick;
 use std::sync::{Arc, LazyLock};
 
+type Reader = fn(&Pasted<'_>, &mut Measurements);
+
+/// Each reader, and words of which its results have at least one.
+const READERS: [(&[&str], Reader); 11] = [
+    (&["\"fio version\""], fio::read),
+    (&["groupid="], fio_text::read),
+    (
+        &["(Q=", "(QD=", "Sequential Read", "Sequential Write"],
+        crystal::read,
+    ),
+    (&["I/O per s"], diskspd::read),
+    (
+        &["B/s", "B/c", "Б/c", "Б/с", "o/s", "B/秒", "bytes/sec"],
+        dd::read,
+    ),
+    (&["Timing buffered", "Timing O_DIRECT"], hdparm::read),
+    (
+        &[
+            "Disk  Random",
+            "Disk  Sequential",
+            "Disk Random",
+            "Disk Sequential",
+        ],
+        winsat::read,
+    ),
+    (&["requests completed in"], ioping::read),
+    (&["total file size"], sysbench_fileio::read),
+    (&["General statistics:"], load::read_sysbench),
+    (&["Requests/sec"], load::read_wrk),
+];
+
+/// Words on a benchmark's first and last lines that no log has.
+const OWN_WORDS: [&str; 12] = [
+    "CrystalDiskMark",
+    "OS : Windows",
+    "OS: Windows",
+    "Input parameters:",
+    "actual test time",
+    "Disk stats (read",
+    "ioping statistics",
+    "Total Run Time",
+    "Running the test with",
+    "Threads fairness",
+    "execution time (avg",
+    "Timing cached",
+];
+
 /// Whether a text may hold a result.
-pub fn occurs_in(text: &str) -> bool {
-    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r#""fio version"|groupid=|\(Q=|I/O per s|B/s|Б/c|Б/с|o/s|Requests/sec|General statistics:"#,
-        )
+pub fn may_occur_in(text: &str) -> bool {
+    static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let signs = READERS.iter().flat_map(|(signs, _)| *signs);
+        AhoCorasick::new(signs).expect("a few short words are far from any limit")
     });
     SIGNS.is_match(text)
+}
+
+/// Whether a line is surely a benchmark's. A speed alone, as dd prints it, is in many logs.
+pub fn owns(line: &str) -> bool {
+    let telling = READERS
+        .iter()
+        .filter(|(signs, _)| !signs.contains(&"B/s"))
+        .flat_map(|(signs, _)| *signs);
+    telling.chain(&OWN_WORDS).any(|words| line.contains(words))
 }
 
 /// A text and where it came from.
@@ -63,6 +122,8 @@ fn number(text: &str) -> Option<f64> {
 }
 
 pub fn read(text: &str, name: &str, lines_before: usize) -> Measurements {
+    // Mail programs and Markdown get into what is pasted.
+    let text = text.replace("**", "").replace(['\u{a0}', '\u{202f}'], " ");
     let lines = text
         .lines()
         .map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end())
@@ -73,20 +134,19 @@ pub fn read(text: &str, name: &str, lines_before: usize) -> Measurements {
         lines_before,
     };
     let mut measured = Measurements::default();
-    type Reader = fn(&Pasted<'_>, &mut Measurements);
-    let readers: [(&str, Reader); 7] = [
-        ("\"fio version\"", fio::read),
-        ("groupid=", fio_text::read),
-        ("(Q=", crystal::read),
-        ("I/O per s", diskspd::read),
-        ("/", dd::read),
-        ("General statistics:", load::read_sysbench),
-        ("Requests/sec", load::read_wrk),
-    ];
-    for (sign, read) in readers {
-        if text.contains(sign) {
+    for (signs, read) in READERS {
+        if signs.iter().any(|sign| text.contains(sign)) {
             read(&pasted, &mut measured);
         }
     }
+    for probe in &mut measured.probes {
+        probe.mean_latency_us = probe.mean_latency_us.or(latency_by_iops(probe));
+    }
     measured
+}
+
+/// With one request at a time, each takes its share of a second.
+fn latency_by_iops(probe: &Probe) -> Option<Micros> {
+    let iops = probe.iops.filter(|iops| *iops > 0.0)?;
+    (probe.depth == Some(1)).then_some(Micros(1e6 / iops))
 }

@@ -1,312 +1,249 @@
 //! Logs of gbak, nbackup and the scripts around them.
 //!
-//! `skim` picks lines, `runs` groups them, `timing` and `backups` read each run in its setting.
+//! `envelope` unwraps a line. `script`, `shell` and `wrapper` turn it into events, unless it is the
+//! tool's own `output`. `segment` groups those into runs, `rules` read each run in its `setting`,
+//! and `records` keeps the result.
 
-mod backups;
-mod runs;
+mod edges;
+mod envelope;
+mod event;
+mod output;
+mod reach;
+mod records;
+mod rules;
+mod run;
 mod script;
+mod segment;
+mod setting;
 mod shell;
-mod skim;
-mod timing;
+mod wrapper;
 
-pub use skim::for_each_block;
-
-use super::benchmark;
-use super::budget::Budget;
+use super::Options;
 use super::found::Found;
+use super::secrets::quotable;
+use super::stamp::StampReader;
 use crate::firebird::output::{Line, Message};
-use anyhow::Result;
-use rayon::prelude::*;
-use regex::Regex;
-use runs::{Item, Runs};
-use script::ScriptLine;
-use skim::Kept;
-use std::borrow::Cow;
-use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use crate::model::Tool;
+use envelope::Unwrapped;
+use event::{Event, Kind};
+use output::NbackupLine;
+use reach::Reach;
+use records::Records;
+use script::ScriptReader;
+use segment::Segmenter;
+use setting::{NEIGHBOURS, Setting};
+use std::sync::Arc;
+use wrapper::{OwnLines, Reading};
 
-/// How many lines from any sign of a backup a script's lines are still read.
-const REACH: usize = 60;
-/// Each worker's share of a large file at one time, which bounds the memory.
-const PORTION_BYTES: u64 = 4 << 20;
-const MOST_WORKERS: usize = 4;
-const ITEMS_HELD: usize = 2000;
-const LARGEST_BENCHMARK_TEXT: usize = 32 << 20;
+/// Runs are read this many at a time, and then forgotten.
+const RUNS_HELD: usize = 200;
 
-static SIGN_OF_BACKUP: LazyLock<Regex> =
-    LazyLock::new(|| crate::ingest::pattern(r"(?i-u)gbak|nbackup|\.[fgn]bk|time elapsed"));
-
-pub struct LogReader<'a> {
-    source: Arc<str>,
-    /// Whether to read every line, as the times of tables need.
-    thorough: bool,
-    line_number: usize,
-    runs: Runs,
-    /// Items before this have been made into backups.
-    collected: usize,
-    /// The latest lines, in case a backup turns out to follow them.
-    recent: VecDeque<(usize, String)>,
-    reach_left: usize,
-    /// A line of gbak's that a mail program wrapped.
-    wrapped: Option<(usize, String)>,
-    benchmark_text: Option<(usize, String)>,
-    found: Found,
-    budget: &'a Budget<'a>,
+pub struct LogReader {
+    reach: Reach,
+    own_lines: OwnLines,
+    script: ScriptReader,
+    segmenter: Segmenter,
+    records: Records,
+    /// The first half of a line of gbak's that a mail program wrapped.
+    wrapped: Option<(usize, Unwrapped<'static>)>,
+    /// The segmenter's runs before this one have been read.
+    next_run: usize,
+    counted_records: usize,
+    has_output: bool,
 }
 
-impl<'a> LogReader<'a> {
-    pub fn new(source: &str, thorough: bool, budget: &'a Budget<'a>) -> Self {
+impl LogReader {
+    pub fn new(source: &Arc<str>, options: &Options) -> Self {
         Self {
-            budget,
-            source: source.into(),
-            thorough,
-            line_number: 0,
-            runs: Runs::default(),
-            collected: 0,
-            recent: VecDeque::new(),
-            reach_left: 0,
+            reach: Reach::default(),
+            own_lines: OwnLines::default(),
+            script: ScriptReader {
+                stamps: StampReader::new(options.zone.is_some()),
+            },
+            segmenter: Segmenter::new(),
+            records: Records::new(source, options.explains),
             wrapped: None,
-            benchmark_text: None,
-            found: Found::default(),
+            next_run: 0,
+            counted_records: 0,
+            has_output: false,
         }
     }
 
-    pub fn read_stream(mut self, stream: impl Read) -> Found {
-        let result = for_each_block(stream, |lines| {
-            let mut kept = Kept::default();
-            if !self.thorough {
-                kept.skim(lines);
-                self.thorough = sums_deltas(&kept);
-            }
-            if self.thorough {
-                kept = Kept::default();
-                kept.keep_all(lines);
-            }
-            self.take(&kept);
-            self.budget.check()
+    /// Whether a line may be about a backup.
+    pub fn may_concern(line: &str) -> bool {
+        reach::has_sign(line)
+    }
+
+    /// Whether any line so far was gbak's own.
+    pub fn has_output(&self) -> bool {
+        self.has_output
+    }
+
+    pub fn push(&mut self, number: usize, raw: &str) {
+        for line in envelope::lines_in(raw) {
+            self.push_unwrapped(number, envelope::unwrap(line));
+        }
+        if self.segmenter.earlier.len() > RUNS_HELD {
+            self.read_runs(self.segmenter.earlier.len() - NEIGHBOURS);
+        }
+    }
+
+    /// The line belongs to something else, such as a benchmark.
+    pub fn push_gap(&mut self, line: usize) {
+        self.reach.forget();
+        self.segmenter.push(Event {
+            line,
+            stamp: None,
+            is_quoted: false,
+            kind: Kind::Gap,
         });
-        self.finish(result)
     }
 
-    /// Skims portions of a large plain file side by side.
-    pub fn read_large_file(mut self, path: &Path, length: u64) -> Result<Found> {
-        let starts: Vec<u64> = (0..length).step_by(PORTION_BYTES as usize).collect();
-        for wave in starts.chunks(rayon::current_num_threads().min(MOST_WORKERS) * 2) {
-            self.budget.check()?;
-            for kept in wave
-                .par_iter()
-                .map(|&start| skim_portion(path, start))
-                .collect::<Vec<_>>()
-            {
-                match kept {
-                    Ok(kept) if sums_deltas(&kept) => {
-                        return Ok(Self::new(&self.source, true, self.budget)
-                            .read_stream(File::open(path)?));
-                    }
-                    Ok(kept) => self.take(&kept),
-                    Err(error) => return Ok(self.finish(Err(error))),
-                }
-            }
-        }
-        Ok(self.finish(Ok(())))
+    pub fn note_omission(&mut self) {
+        self.segmenter.note_omission();
     }
 
-    fn take(&mut self, kept: &Kept) {
-        let text = crate::firebird::text(&kept.text);
-        if self.benchmark_text.is_none() && benchmark::occurs_in(&text) {
-            self.benchmark_text = Some((self.line_number, String::new()));
-        }
-        if let Some((_, pasted)) = self
-            .benchmark_text
-            .as_mut()
-            .filter(|(_, pasted)| pasted.len() < LARGEST_BENCHMARK_TEXT)
-        {
-            pasted.push_str(&text);
-        }
-        let mut lines = text.split('\n');
-        for &(skipped, count) in &kept.stretches {
-            self.line_number += skipped;
-            if let Some(run) = self.runs.current().filter(|_| skipped > 0) {
-                run.transcript.has_gaps = true;
-            }
-            for line in lines.by_ref().take(count) {
-                self.line_number += 1;
-                // A bare carriage return ends a line too, as far as its meaning goes.
-                for part in line.split('\r').filter(|part| !part.is_empty()) {
-                    self.take_line(&cleaned(part));
-                }
-            }
-        }
-        if self.runs.items.len() > ITEMS_HELD {
-            self.collect(false);
-        }
-    }
-
-    fn take_line(&mut self, text: &str) {
-        let (mut number, mut text) = (self.line_number, Cow::from(text));
-        if let Some((first_number, first_half)) = self.wrapped.take() {
-            if Line::parse(&text).is_none()
+    fn push_unwrapped(&mut self, number: usize, line: Unwrapped<'_>) {
+        if let Some((first_number, mut first_half)) = self.wrapped.take() {
+            let is_second_half = tool_line(&line.text).is_none()
                 && ["for backup", "written"]
                     .iter()
-                    .any(|&ending| text.trim_end().ends_with(ending))
-            {
-                (number, text) = (
-                    first_number,
-                    format!(
-                        "{} {}",
-                        first_half.trim_end(),
-                        text.trim_start_matches(['>', ' '])
-                    )
-                    .into(),
-                );
-            } else if let Some(line) = Line::parse(&first_half) {
-                self.runs.push_output(first_number, &line);
+                    .any(|&ending| line.text.trim_end().ends_with(ending));
+            if is_second_half {
+                first_half.text = format!("{} {}", first_half.text.trim_end(), line.text).into();
+            }
+            if let Some(whole) = tool_line(&first_half.text) {
+                self.push_output(first_number, &first_half, &whole);
+            }
+            if is_second_half {
+                return;
             }
         }
-        // "02:00 gbak: starting" is a script's line, though it has gbak's tag.
-        let is_scripts = |line: &Line<'_>| {
-            line.message == Message::Other
-                && line.times[0].is_none()
-                && text.contains("gbak: ")
-                && !text.contains("gbak:  ")
-        };
-        let line = Line::parse(&text).filter(|line| !is_scripts(line));
-        if line.is_some() || SIGN_OF_BACKUP.is_match(&text) {
-            for (number, earlier) in std::mem::take(&mut self.recent) {
-                self.take_script_line(number, &earlier);
-            }
-            self.reach_left = REACH;
-        }
-        match line {
+        match tool_line(&line.text) {
             Some(Line {
                 message: Message::Readied(None) | Message::Closing(None),
                 ..
-            }) => self.wrapped = Some((number, text.into_owned())),
-            Some(line) => self.runs.push_output(number, &line),
-            None if text.trim().is_empty() => {}
-            None if self.reach_left > 0 => {
-                self.reach_left -= 1;
-                self.take_script_line(number, &text);
-            }
-            None => {
-                if self.recent.len() == REACH
-                    && self.recent.pop_front().is_some()
-                    && !matches!(self.runs.items.last(), Some(Item::Gap))
-                {
-                    self.runs.items.push(Item::Gap);
-                }
-                self.recent.push_back((number, text.into_owned()));
-            }
+            }) => self.wrapped = Some((number, line.into_owned())),
+            Some(parsed) => self.push_output(number, &line, &parsed),
+            None if line.text.trim().is_empty() => {}
+            None => self.push_other(number, line),
         }
     }
 
-    fn take_script_line(&mut self, number: usize, text: &str) {
-        if !self.runs.push_nbackup(number, text) {
-            let line = ScriptLine::parse(number, text);
-            self.found
-                .evidence
-                .add(line.stamp.and_then(|stamp| stamp.date?.proves()));
-            self.runs.push_script(line);
-        }
+    fn push_output(&mut self, number: usize, line: &Unwrapped<'_>, parsed: &Line<'_>) {
+        self.has_output = true;
+        self.come_within_reach();
+        self.keep_text(number, &line.text);
+        self.segmenter
+            .push_output(number, parsed, line.is_quoted, &mut self.script.stamps);
     }
 
-    /// Makes backups of the runs whose surroundings are complete, and forgets what is no longer needed.
-    fn collect(&mut self, is_last: bool) {
-        self.runs.rearrange(backups::merge_introductions);
-        let items = &self.runs.items;
-        let is_anchor = |at: &usize| items[*at].script().is_none();
-        let mut anchors = (self.collected..items.len().saturating_sub(backups::NEIGHBOURHOOD))
-            .rev()
-            .filter(is_anchor);
-        let Some(end) = (if is_last {
-            Some(items.len())
+    fn push_other(&mut self, number: usize, line: Unwrapped<'_>) {
+        if reach::has_sign(&line.text) {
+            self.come_within_reach();
+        }
+        if self.reach.takes_one() {
+            self.push_script_line(number, &line);
         } else {
-            anchors.nth(4)
-        }) else {
-            return;
-        };
-        let known = self.found.measured.backups.len();
-        for position in self.collected..end {
-            backups::collect(items, position, &self.source, &mut self.found);
+            self.reach.hold(number, line.into_owned());
         }
-        // An overspent budget is noticed before the next block is read.
-        self.budget
-            .spend(self.found.measured.backups.len() - known)
-            .ok();
-        let needless = (0..end.saturating_sub(backups::NEIGHBOURHOOD))
-            .rfind(is_anchor)
-            .unwrap_or(0);
-        self.runs.rearrange(|items| drop(items.drain(..needless)));
-        self.collected = end - needless;
     }
 
-    fn finish(mut self, result: Result<()>) -> Found {
-        self.take_line("");
-        self.collect(true);
-        if let Some((first_line, text)) = &self.benchmark_text {
-            self.found
-                .measured
-                .absorb(benchmark::read(text, &self.source, *first_line));
+    fn come_within_reach(&mut self) {
+        let (has_gap, held) = self.reach.renew();
+        if let (true, Some((first, _))) = (has_gap, held.front()) {
+            self.push_gap(*first);
         }
-        if let Err(error) = result {
-            self.found.unreadable(&self.source, &error);
+        for (number, line) in held {
+            self.push_script_line(number, &line);
         }
-        self.found
+    }
+
+    fn push_script_line(&mut self, number: usize, line: &Unwrapped<'_>) {
+        self.keep_text(number, &line.text);
+        let is_quoted = line.is_quoted;
+        match self.own_lines.read(number, &line.text) {
+            Reading::NotOurs => {}
+            Reading::Ours => return,
+            Reading::Rated(number, rated) => {
+                let prefix = line
+                    .text
+                    .split_once("gbakmeter: ")
+                    .map(|(prefix, _)| prefix);
+                let stamp = prefix.and_then(|prefix| self.script.stamps.read(prefix));
+                return self.segmenter.push(Event {
+                    line: number,
+                    stamp,
+                    is_quoted,
+                    kind: Kind::Rated(Box::new(rated)),
+                });
+            }
+        }
+        let run = self.segmenter.current();
+        if let Some(nbackups) = NbackupLine::parse(
+            &line.text,
+            run.tool() == Tool::Nbackup && run.trail().is_empty(),
+        ) {
+            return self.segmenter.push_nbackup(number, nbackups, is_quoted);
+        }
+        let mut events = Vec::new();
+        self.script.read(number, line, &mut events);
+        for event in events {
+            self.segmenter.push(event);
+        }
+    }
+
+    fn keep_text(&mut self, number: usize, text: &str) {
+        if let Some(lines) = &mut self.records.quotable {
+            lines.insert(number, quotable(text));
+        }
+    }
+
+    /// Reads the runs before `end`, and forgets those that no later run will look at.
+    fn read_runs(&mut self, end: usize) {
+        let runs = &mut self.segmenter.earlier;
+        for at in self.next_run..end {
+            self.records.add(Setting {
+                run: &runs[at],
+                earlier: &runs[..at],
+                later: &runs[at + 1..],
+                habits: self.segmenter.habits,
+            });
+        }
+        let needless = end.saturating_sub(NEIGHBOURS);
+        if let (Some(lines), Some(oldest)) = (&mut self.records.quotable, runs.get(needless)) {
+            *lines = lines.split_off(&oldest.line);
+        }
+        runs.drain(..needless);
+        self.next_run = end - needless;
+    }
+
+    pub fn take_count_of_records(&mut self) -> usize {
+        let measured = &self.records.found.measured;
+        let count = measured.backups.len() + measured.restores.len();
+        count - std::mem::replace(&mut self.counted_records, count)
+    }
+
+    pub fn finish(mut self) -> Found {
+        self.push_unwrapped(usize::MAX, envelope::unwrap(""));
+        self.segmenter.finish();
+        self.read_runs(self.segmenter.earlier.len());
+        self.records
+            .found
+            .evidence
+            .merge(self.script.stamps.evidence);
+        self.records.finish()
     }
 }
 
-/// With `-st D` alone, the time is the sum of a column and every line counts.
-fn sums_deltas(kept: &Kept) -> bool {
-    let tagged = |at: usize| kept.text[..at].trim_ascii_end().ends_with(b"gbak:");
-    memchr::memmem::find_iter(&kept.text, "delta").any(tagged)
-}
-
-/// Skims the lines that start within one portion of a file.
-fn skim_portion(path: &Path, start: u64) -> Result<Kept> {
-    let mut file = File::open(path)?;
-    let mut line_start_from = |offset: u64| -> Result<u64> {
-        let Some(before) = offset.checked_sub(1) else {
-            return Ok(0);
-        };
-        file.seek(SeekFrom::Start(before))?;
-        let mut rest = BufReader::with_capacity(1024, (&file).take(skim::LONGEST_LINE as u64));
-        Ok(before + rest.skip_until(b'\n')? as u64)
-    };
-    let (end, start) = (
-        line_start_from(start + PORTION_BYTES)?,
-        line_start_from(start)?,
-    );
-    file.seek(SeekFrom::Start(start))?;
-    let mut kept = Kept::default();
-    for_each_block(file.take(end.saturating_sub(start)), |lines| {
-        kept.skim(lines);
-        Ok(())
-    })?;
-    Ok(kept)
-}
-
-/// A line without colour codes and control characters, and out of Docker's JSON wrapping.
-fn cleaned(line: &str) -> Cow<'_, str> {
-    #[derive(serde::Deserialize)]
-    struct DockerLine {
-        log: String,
-        time: String,
-    }
-    if line.starts_with("{\"log\":")
-        && let Ok(docker) = serde_json::from_str::<DockerLine>(line)
-    {
-        return format!("{} {}", docker.time, docker.log.trim_end()).into();
-    }
-    if line.bytes().any(|byte| byte < b' ' && byte != b'\t') {
-        return anstream::adapter::strip_str(line).to_string().into();
-    }
-    // Mail programs put no-break spaces into what is pasted.
-    if line.contains('\u{a0}') {
-        line.replace('\u{a0}', " ").into()
-    } else {
-        line.into()
-    }
+/// "02:00 gbak: starting" is a script's line, though it has gbak's tag.
+fn tool_line(text: &str) -> Option<Line<'_>> {
+    let line = Line::parse(text)?;
+    let is_scripts = line.message == Message::Other
+        && line.times[0].is_none()
+        && text.contains("gbak: ")
+        && !text.contains("gbak:  ")
+        && !text.contains("gbak: WARNING");
+    // Our wrapper quotes gbak's error.
+    (!is_scripts && !line.prefix.contains("gbakmeter: ")).then_some(line)
 }

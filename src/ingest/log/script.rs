@@ -1,276 +1,362 @@
-//! What a line that is not gbak's own says.
+//! Turns a script's line into events.
 
-use super::shell::{Invocation, Listing, is_path};
-use crate::ingest::quantity::{Context, parse_duration, parse_size, size_unit, time_unit};
-use crate::ingest::stamp::Stamp;
-use crate::model::{Bytes, Seconds};
-use crate::reference::{WORDS, WordList, words_of};
+use super::envelope::Unwrapped;
+use super::event::{Event, Kind, Names, Saying, StatedSize};
+use super::shell::{self, Invocation};
+use crate::ingest::listing::{BACKUP_EXTENSIONS, Listing};
+use crate::ingest::sentence::{
+    Act, Claim, Class, Figure, Sentence, Subject, Token, Value, has_extension,
+};
+use crate::ingest::stamp::{Stamp, StampReader};
+use crate::reference::Sense;
+use rustc_hash::FxHasher;
+use std::hash::{Hash, Hasher};
 
-#[derive(Debug, Default)]
-pub struct ScriptLine {
-    pub number: usize,
-    /// Quoted in a mail.
-    pub quoted: bool,
-    pub stamp: Option<Stamp>,
-    pub invocation: Option<Invocation>,
-    pub listing: Option<Listing>,
-    pub backup_file: Option<String>,
-    pub database: Option<String>,
-    /// The output of `time` or `Measure-Command`.
-    pub timed: Option<Seconds>,
-    /// A duration that the script worked out itself.
-    pub stated: Option<Seconds>,
-    pub size: Option<Bytes>,
-    /// Who wrote it, if it reads like a chat: "[09:14] Ann: hello".
-    pub speaker: Option<String>,
-    pub says: Says,
+const DATABASE_EXTENSIONS: [&str; 3] = ["fdb", "gdb", "ib"];
+const ARCHIVE_EXTENSIONS: [&str; 9] = ["gz", "tgz", "zip", "7z", "rar", "bz2", "xz", "zst", "tar"];
+/// A line with no stamp and this many words that we do not know is a person's.
+const WORDS_OF_PROSE: usize = 7;
+
+/// Reads the script lines of one file.
+pub struct ScriptReader {
+    pub stamps: StampReader,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Says {
-    pub gbak: bool,
-    pub backup: bool,
-    pub start: bool,
-    pub end: bool,
-    pub restore: bool,
-    /// A sweep, an archiver, an upload, a restore.
-    pub other_work: bool,
-    pub other_work_ended: bool,
-    pub failure: bool,
-    /// Such as "Start time:", which a summary prints after the fact.
-    pub is_label: bool,
-}
-
-impl ScriptLine {
-    pub fn parse(number: usize, text: &str) -> Self {
-        let quoted = text.starts_with('>');
-        let text = text.trim_start_matches(['>', ' ', '\t']);
-        let mut line = Self {
-            number,
-            quoted,
-            ..Self::default()
+impl ScriptReader {
+    /// Adds the line's events to `events`.
+    pub fn read(&mut self, line: usize, unwrapped: &Unwrapped<'_>, events: &mut Vec<Event>) {
+        let mut add = |stamp, kind| {
+            events.push(Event {
+                line,
+                stamp,
+                is_quoted: unwrapped.is_quoted,
+                kind,
+            })
         };
-        // Folders and files have names such as "zip" and "restore", and dates.
-        let (paths, words): (Vec<&str>, Vec<&str>) =
-            text.split_whitespace().partition(|word| is_path(word));
-        let prose = words.join(" ");
-        let lower = prose.to_lowercase();
-        let path_ending = |endings: &[&str]| {
-            let mut paths = paths
-                .iter()
-                .map(|path| path.trim_matches(|c: char| "\"'()[],;:.".contains(c) && c != '/'));
-            paths
-                .find(|path| {
-                    endings
-                        .iter()
-                        .any(|ending| path.to_lowercase().ends_with(ending))
-                })
-                .map(str::to_owned)
-        };
-        (line.backup_file, line.database) = (
-            path_ending(&[".fbk", ".gbk"]),
-            path_ending(&[".fdb", ".gdb"]),
-        );
-
-        line.timed = timed(&lower);
-        if line.timed.is_some() {
-            return line;
+        let text = &*unwrapped.text;
+        let times = shell::times_in(text);
+        if !times.is_empty() {
+            return times.into_iter().for_each(|kind| add(None, kind));
         }
-        line.says = Says::of(&lower);
-        // A shell repeats the command when it reports that the command was killed.
-        let is_obituary = lower
-            .split_once("gbak ")
-            .is_some_and(|(before, _)| WORDS.script.failure.occurs_in(before));
-        line.invocation = Invocation::find(text).filter(|_| !is_obituary);
-        if line.invocation.is_none() {
-            // A program may be named by its path.
-            let program = paths
-                .first()
-                .map(|path| crate::model::file_name(path).to_lowercase());
-            let is_program = |name: &String| {
-                name.ends_with(".exe") || !name.contains('.') && text.contains(" -")
+        let sentence = Sentence::new(text);
+        if let Some(listing) = Listing::in_columns(&sentence) {
+            return add(None, Kind::Listing(Box::new(listing)));
+        }
+        if is_mail_header(&sentence) {
+            return;
+        }
+        let claims = sentence.claims();
+        let stamps = self.stamps_in(&sentence);
+        let stamp = stamps.last().map(|(_, stamp)| *stamp);
+        // A shell repeats the command when it reports that the command failed.
+        let command = text.split("||").next().unwrap_or(text);
+        if let Some(invocation) = Invocation::find(command)
+            && !Sentence::new(command).says_failure()
+        {
+            return add(stamp, Kind::Command(Box::new(invocation)));
+        }
+        if is_prose(&sentence, &claims) {
+            return;
+        }
+        let mut kinds = Vec::new();
+        if !shell::is_control_statement(text) {
+            kinds = kinds_in(&sentence, &claims, &stamps);
+        }
+        if kinds.is_empty() && stamp.is_some() {
+            kinds.push(speaker_in(text).map_or(Kind::Stamp, |speaker| Kind::Chat { speaker }));
+        }
+        let ends = kinds
+            .iter()
+            .any(|kind| matches!(kind, Kind::Says(saying) if saying.claim.act.is_end()));
+        let mut has_ended = false;
+        for kind in kinds {
+            let claim = match &kind {
+                Kind::Says(saying) => Some(saying.claim),
+                _ => None,
             };
-            line.says.other_work |= program
-                .filter(is_program)
-                .is_some_and(|name| WORDS.script.other_work.occurs_in(&name));
-            line.listing = Listing::parse(text);
-            let is_about_backup = !line.says.other_work
-                && (line.database.is_none() || (line.says.backup && line.says.end));
-            (line.stated, line.size) = (
-                stated(&lower, line.says.end),
-                size(&lower).filter(|_| is_about_backup),
+            // In "backup and upload finished", the stamp is that of the end of both.
+            let came_earlier =
+                ends && !has_ended && claim.is_some_and(|claim| claim.act == Act::IsNamed);
+            has_ended |= claim.is_some_and(|claim| claim.act.is_end());
+            let has_own_stamps = matches!(kind, Kind::Period { .. });
+            add(
+                if came_earlier || has_own_stamps {
+                    None
+                } else {
+                    stamp
+                },
+                kind,
             );
         }
-        let is_name = |name: &&str| {
-            name.starts_with(char::is_uppercase) && name.ends_with(char::is_lowercase)
-        };
-        line.speaker = prose
-            .split_once("] ")
-            .and_then(|(_, rest)| rest.split_once(": "))
-            .map(|(name, _)| name)
-            .filter(is_name)
-            .map(str::to_owned);
-        let is_mail = WORDS.script.mail_header.occurs_in(&lower)
-            || lower.starts_with("date: ") && lower.contains(", ");
-        let says = line.says;
-        let only_lists = line
-            .listing
-            .as_ref()
-            .is_some_and(|listing| listing.is_columnar);
-        if !is_mail && !only_lists {
-            // In "Duration: 00:27:13" and "Next run: 02:00" the clock is not the present time.
-            let before_duration = words_of(&lower)
-                .find(|word| WORDS.script.duration.has(word) || WORDS.script.other_time.has(word))
-                .and_then(|word| lower.find(word));
-            let head = before_duration
-                .and_then(|end| prose.get(..end))
-                .unwrap_or(&prose);
-            let may_be_unix_time = line.size.is_none()
-                && line.listing.is_none()
-                && (says.start || says.end || prose.len() == 10);
-            line.stamp = Stamp::find(head).or_else(|| {
-                words_of(head)
-                    .filter(|_| may_be_unix_time)
-                    .find_map(Stamp::from_unix_time)
+    }
+
+    /// The first stamp, and any later one that has a label such as "End:". Each comes with its label.
+    fn stamps_in(&mut self, sentence: &Sentence<'_>) -> Vec<(Option<Sense>, Stamp)> {
+        let tokens = &sentence.tokens;
+        let of_this_run = tokens
+            .iter()
+            .position(|token| token.is(Sense::OtherTime))
+            .unwrap_or(tokens.len());
+        let is_time_of_day =
+            |&at: &usize| tokens[at].class == Class::Clock && !sentence.is_duration(at);
+        let mut stamps: Vec<(Option<Sense>, Stamp)> = Vec::new();
+        let mut from = 0;
+        for at in (0..of_this_run).filter(is_time_of_day) {
+            let label = label_of(&tokens[from..at]);
+            let follows_between = matches!(stamps.last(), Some((Some(Sense::Between), _)));
+            if stamps.is_empty() || label.is_some() || follows_between {
+                let until =
+                    (at + 1..of_this_run).find(|&next| !may_be_in_a_stamp(sentence, next, at));
+                let text = sentence.text_between(&(from..until.unwrap_or(of_this_run)));
+                let after_paths = tokens[from..at]
+                    .iter()
+                    .rposition(|token| token.class == Class::Path);
+                let start = after_paths.map_or(0, |path| {
+                    tokens[from + path].range.end - tokens[from].range.start
+                });
+                stamps.extend(self.stamps.read(&text[start..]).map(|stamp| (label, stamp)));
+            }
+            from = at + 1;
+        }
+        if from == 0 {
+            stamps.extend(
+                self.stamp_without_clock(sentence, of_this_run)
+                    .map(|stamp| (None, stamp)),
+            );
+        }
+        stamps
+    }
+
+    /// A date, a stamp with no colons, or seconds since 1970.
+    fn stamp_without_clock(
+        &mut self,
+        sentence: &Sentence<'_>,
+        of_this_run: usize,
+    ) -> Option<Stamp> {
+        let tokens = &sentence.tokens[..of_this_run];
+        let first_number = tokens.iter().find(|token| token.class == Class::Number)?;
+        let is_a_moment =
+            sentence.has(Sense::Begins) || sentence.has(Sense::Ends) || sentence.tokens.len() == 1;
+        if is_a_moment
+            && sentence.figures().is_empty()
+            && let Some(stamp) = Stamp::from_unix_time(sentence.text_of(first_number))
+        {
+            return Some(stamp);
+        }
+        // The names of files hold dates too.
+        let is_out_of_bounds = |token: &&Token| matches!(token.class, Class::Path | Class::Clock);
+        let end = tokens
+            .iter()
+            .find(is_out_of_bounds)
+            .map_or(tokens.last()?.range.end, |token| token.range.start);
+        self.stamps.read(&sentence.text[..end])
+    }
+}
+
+/// What follows a clock belongs to its stamp, up to a path or the next clock. An offset is no clock.
+fn may_be_in_a_stamp(sentence: &Sentence<'_>, at: usize, clock: usize) -> bool {
+    let token = &sentence.tokens[at];
+    match token.class {
+        Class::Clock => at == clock + 1 && sentence.text[..token.range.start].ends_with(['+', '-']),
+        class => class != Class::Path,
+    }
+}
+
+/// The word that says which moment the clock after these tokens is.
+fn label_of(before: &[Token]) -> Option<Sense> {
+    let is_telling =
+        |sense: &Sense| !matches!(sense, Sense::Filler | Sense::Time | Sense::Calendar);
+    let label = before
+        .iter()
+        .rev()
+        .filter_map(Token::sense)
+        .find(is_telling)?;
+    matches!(label, Sense::Begins | Sense::Ends | Sense::Between).then_some(label)
+}
+
+fn is_mail_header(sentence: &Sentence<'_>) -> bool {
+    let text = sentence.text.trim_end();
+    let is_field = matches!(&sentence.tokens[..], [name, colon, ..] if name.is(Sense::MailHeader) && colon.class == Class::Colon);
+    let introduces_a_quote = text.ends_with(':')
+        && (text.ends_with("wrote:") || (sentence.has(Sense::MailHeader) && text.contains('@')));
+    is_field || introduces_a_quote || (text.starts_with("Date: ") && text.contains(", "))
+}
+
+/// A system's long error message is not prose, or a failure would be lost.
+fn is_prose(sentence: &Sentence<'_>, claims: &[Claim]) -> bool {
+    let opens_with_stamp = sentence
+        .tokens
+        .iter()
+        .take(8)
+        .any(|token| token.class == Class::Clock)
+        && sentence
+            .tokens
+            .iter()
+            .take_while(|token| token.class != Class::Clock)
+            .all(|token| !token.is(Sense::Personal));
+    let is_wordy = sentence.unknown_words().count() >= WORDS_OF_PROSE
+        && !claims.iter().any(|claim| claim.act.is_failure());
+    !opens_with_stamp
+        && (is_wordy || sentence.has(Sense::Personal) || sentence.text.trim_end().ends_with('?'))
+}
+
+fn speaker_in(text: &str) -> Option<u64> {
+    let (name, _) = text.split_once("] ")?.1.split_once(": ")?;
+    (name.starts_with(char::is_uppercase) && name.ends_with(char::is_lowercase))
+        .then(|| hash_of([name]))
+}
+
+fn hash_of(parts: impl IntoIterator<Item = impl Hash>) -> u64 {
+    let mut hasher = FxHasher::default();
+    parts.into_iter().for_each(|part| part.hash(&mut hasher));
+    hasher.finish()
+}
+
+fn kinds_in(
+    sentence: &Sentence<'_>,
+    claims: &[Claim],
+    stamps: &[(Option<Sense>, Stamp)],
+) -> Vec<Kind> {
+    let path_with = |extensions: &[&str]| {
+        sentence
+            .paths()
+            .find(|path| has_extension(path, extensions))
+            .map(str::to_owned)
+    };
+    let names = Names {
+        database: path_with(&DATABASE_EXTENSIONS),
+        file: path_with(&BACKUP_EXTENSIONS),
+    };
+    let names_an_archive = names.file.is_none()
+        && sentence
+            .paths()
+            .any(|path| has_extension(path, &ARCHIVE_EXTENSIONS));
+    let senses = sentence
+        .tokens
+        .iter()
+        .filter_map(Token::sense)
+        .filter(|sense| *sense != Sense::Calendar);
+    let wording = hash_of(senses) ^ hash_of(sentence.unknown_words());
+    let says = |subject, act| {
+        Kind::Says(Saying {
+            claim: Claim { subject, act },
+            names: names.clone(),
+            wording,
+        })
+    };
+
+    let mut kinds = Vec::new();
+    if let [
+        ..,
+        (Some(Sense::Begins | Sense::Between), start),
+        (Some(Sense::Ends) | None, end),
+    ] = *stamps
+    {
+        kinds.push(Kind::Period { start, end });
+    }
+    let is_period = !kinds.is_empty();
+    for &Claim { subject, act } in claims {
+        match (subject, act) {
+            (_, Act::Begins) if is_period => {}
+            (Subject::Backup | Subject::Restore | Subject::Gbak, Act::IsNamed) => {
+                if claims.len() == 1 && is_heading(sentence) {
+                    kinds.push(says(subject, Act::Begins));
+                }
+            }
+            // gbak makes no archive, so an archiver has run too.
+            (Subject::Backup | Subject::Unnamed, Act::Ends | Act::IsConfirmed)
+                if names_an_archive =>
+            {
+                kinds.extend([says(Subject::OtherWork, Act::IsNamed), says(subject, act)]);
+            }
+            _ => kinds.push(says(subject, act)),
+        }
+    }
+    if kinds.is_empty() && !names.is_empty() {
+        kinds.push(Kind::Names(names));
+    }
+    for figure in sentence.figures() {
+        kinds.extend(kind_of_figure(sentence, claims, &figure));
+    }
+    kinds
+}
+
+/// "Backup:", "step gbak", "=== Restore erp ===".
+fn is_heading(sentence: &Sentence<'_>) -> bool {
+    let fits = |sense| {
+        matches!(
+            sense,
+            Sense::Backup
+                | Sense::Restore
+                | Sense::Gbak
+                | Sense::Filler
+                | Sense::Database
+                | Sense::Calendar
+                | Sense::MailHeader
+        )
+    };
+    sentence.tokens.iter().filter_map(Token::sense).all(fits)
+        && sentence.unknown_words().count() <= 1
+        && sentence.figures().is_empty()
+}
+
+fn kind_of_figure(sentence: &Sentence<'_>, claims: &[Claim], figure: &Figure) -> Option<Kind> {
+    let clause = sentence.clause_of(figure);
+    let has = |sense| clause.iter().any(|token| token.is(sense));
+    let subject = claims
+        .iter()
+        .map(|claim| claim.subject)
+        .find(|subject| *subject != Subject::Unnamed)
+        .unwrap_or(Subject::Unnamed);
+    let has_ended = claims
+        .iter()
+        .any(|claim| claim.act.is_end() && !claim.act.is_failure());
+    let (size, is_rounded) = match figure.value {
+        _ if has(Sense::OtherTime) => return None,
+        Value::Duration(time) => {
+            let is_stated = has_ended || sentence.has(Sense::Duration) || has(Sense::Time);
+            let includes_other_work = claims
+                .iter()
+                .any(|claim| claim.subject == Subject::OtherWork);
+            return is_stated.then_some(Kind::Took {
+                time,
+                subject: if includes_other_work {
+                    Subject::OtherWork
+                } else {
+                    subject
+                },
             });
         }
-        line
-    }
-
-    /// The stamp, if it has a time of day.
-    pub fn clock(&self) -> Option<Stamp> {
-        self.stamp.filter(|stamp| stamp.time.is_some())
-    }
-}
-
-impl Says {
-    fn of(lower: &str) -> Self {
-        let script = &WORDS.script;
-        let words: Vec<&str> = words_of(lower).collect();
-        let has = |list: &WordList| words.iter().any(|word| list.has(word));
-        let is_other = |word: &str| script.other_work.has(word) || script.restore.has(word);
-        // "backup copy" is a backup.
-        let other_in = |clause: &str| words_of(&clause.replace("backup copy", "")).any(is_other);
-        let other_work = words.iter().any(|word| is_other(word)) && other_in(lower);
-        let ends_other = |clause: &str| {
-            script.other_work_done.occurs_in(clause)
-                || (other_in(clause) && script.end.occurs_in(clause))
-        };
-        let exit_code = words.iter().position(|word| script.exit_code.has(word));
-        let exit_code = exit_code.and_then(|at| {
-            words[at + 1..]
+        Value::Size { size, is_rounded } => (size, is_rounded),
+    };
+    // A size belongs to the file that is named nearest before it, or else after it.
+    let (before, after) = sentence.tokens.split_at(figure.tokens.start);
+    let path = before
+        .iter()
+        .rev()
+        .chain(after)
+        .find(|token| token.class == Class::Path)
+        .map(|path| sentence.text_of(path));
+    let is_of_database = has(Sense::Database) && !has(Sense::Backup) && !has(Sense::Gbak);
+    match path {
+        _ if has(Sense::Room) || is_of_database || subject == Subject::Chore => None,
+        Some(path) if !has_extension(path, &DATABASE_EXTENSIONS) => {
+            // "Compressed erp.fbk to 800 MB" gives the archive's size.
+            let is_plain = !claims
                 .iter()
-                .take(4)
-                .find_map(|word| word.parse::<u32>().ok())
-        });
-        let is_failure = |at: usize| {
-            let near = &words[at.saturating_sub(1)..words.len().min(at + 3)];
-            script.failure.has(words[at]) && !near.iter().any(|word| script.negation.has(word))
-        };
-        let did_not_start = words.contains(&"gbak")
-            && script
-                .not_started
-                .iter()
-                .any(|phrase| lower.contains(phrase));
-        Self {
-            is_label: has(&WORDS.sheet.time),
-            gbak: words.contains(&"gbak"),
-            backup: has(&script.backup),
-            start: has(&script.start),
-            end: has(&script.end),
-            restore: has(&script.restore),
-            other_work,
-            other_work_ended: other_work && lower.split([',', ';', '.']).any(ends_other),
-            failure: did_not_start
-                || exit_code.map_or_else(|| (0..words.len()).any(is_failure), |code| code != 0),
+                .any(|claim| claim.subject == Subject::OtherWork && claim.act.is_end());
+            is_plain.then(|| Kind::Listing(Box::new(Listing::stated(path, size, is_rounded))))
+        }
+        Some(_) if !has_ended && subject == Subject::Unnamed => None,
+        _ => {
+            let is_backups = matches!(subject, Subject::Backup | Subject::Gbak | Subject::Unnamed);
+            let is_stated = has_ended || sentence.has(Sense::Size) || subject != Subject::Unnamed;
+            let is_unpacked = sentence.has(Sense::Uncompressed);
+            (is_backups && is_stated).then_some(Kind::Size(StatedSize {
+                size,
+                is_rounded,
+                is_unpacked,
+            }))
         }
     }
-}
-
-/// The elapsed time from bash, zsh, POSIX or GNU `time`, or PowerShell's `Measure-Command`.
-fn timed(lower: &str) -> Option<Seconds> {
-    let words: Vec<&str> = lower.split(' ').collect();
-    let figure = match words[..] {
-        [.., "real", figure] | ["totalseconds", ":", figure] | [.., "cpu", figure, "total"] => {
-            figure
-        }
-        [figure, "real", _, "user", ..] => figure,
-        ["elapsed", "(wall", .., figure] => figure,
-        _ => words.iter().find_map(|word| word.strip_suffix("elapsed"))?,
-    };
-    let decimal_mark = figure.chars().rfind(|letter| ".,".contains(*letter));
-    parse_duration(
-        figure,
-        Context {
-            clock_unit: Some(60.0),
-            decimal_mark,
-            ..Context::PLAIN
-        },
-    )
-    .ok()
-}
-
-/// "took 123 seconds", "Duration: 00:27:13", "finished in 5 min 3 s".
-fn stated(lower: &str, says_end: bool) -> Option<Seconds> {
-    let words: Vec<&str> = lower
-        .split([' ', '=', '(', ')'])
-        .filter(|word| !word.is_empty())
-        .collect();
-    let introduces = |word: &&str| {
-        WORDS.script.duration.occurs_in(word) || (says_end && ["in", "em", "за"].contains(word))
-    };
-    let after = &words[words.iter().position(introduces)? + 1..];
-    let is_figure = |word: &&str| word.starts_with(|letter: char| letter.is_ascii_digit());
-    let figures = &after[after.iter().take(3).position(is_figure)?..];
-    let length = figures
-        .iter()
-        .take(6)
-        .take_while(|word| is_figure(word) || time_unit(word.trim_matches(['.', ','])).is_some())
-        .count();
-    let parse = |length: usize| {
-        parse_duration(
-            figures[..length].join(" ").trim_matches(['.', ',']),
-            Context {
-                unit: None,
-                ..Context::PLAIN
-            },
-        )
-        .ok()
-    };
-    (1..=length).rev().find_map(parse)
-}
-
-/// "Size: 14,62 GB".
-fn size(lower: &str) -> Option<Bytes> {
-    let words: Vec<&str> = lower
-        .split([' ', '=', ':', '(', ')'])
-        .filter(|word| !word.is_empty())
-        .collect();
-    let is_about_database = words.iter().any(|word| WORDS.sheet.database.has(word));
-    let after = &words[words
-        .iter()
-        .position(|word| WORDS.script.size.has(word) && !is_about_database)?
-        + 1..];
-    let at = after
-        .iter()
-        .take(3)
-        .position(|word| word.starts_with(|letter: char| letter.is_ascii_digit()))?;
-    let unit = after
-        .get(at + 1)
-        .copied()
-        .filter(|word| size_unit(word.trim_matches(['.', ','])).is_some());
-    let text = format!(
-        "{}{}",
-        after[at].trim_end_matches(['.', ',']),
-        unit.unwrap_or_default().trim_matches(['.', ','])
-    );
-    // A bare number is bytes only if it is too large to be anything else.
-    parse_size(
-        &text,
-        Context {
-            unit: (text.len() >= 9).then_some(1.0),
-            ..Context::PLAIN
-        },
-    )
-    .ok()
 }

@@ -1,30 +1,13 @@
-//! Command lines and file listings in a log.
+//! What a shell itself prints: echoed commands, and the output of `time`.
 
+use super::event::Kind;
 use crate::firebird::command::{GbakCommand, is_gbak};
-use crate::ingest::quantity::{Context, parse_size, size_unit};
-use crate::ingest::stamp::Stamp;
-use crate::model::{Bytes, Mode, Tool, file_name};
-use crate::reference::WORDS;
-
-/// Whether a word names a file or a folder. Dates have slashes too, but start with a digit.
-pub fn is_path(word: &str) -> bool {
-    let word = word.trim_matches(|letter: char| "\"'()[],;:.".contains(letter));
-    let is_extension = |ending: &str| {
-        (2..=7).contains(&ending.len())
-            && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
-            && !ending.ends_with(|c: char| c.is_ascii_digit() || c == 'Z')
-            && !ending.starts_with(|c: char| c.is_ascii_digit() && ending != "7z")
-    };
-    word.contains('\\')
-        || word.starts_with('/')
-        || word.contains(":/")
-        || word
-            .rsplit_once('.')
-            .is_some_and(|(_, ending)| is_extension(ending))
-}
+use crate::ingest::quantity::{Context, parse_duration};
+use crate::ingest::sentence::{Sentence, Subject, is_path};
+use crate::model::{Mode, Seconds, Tool, file_name};
 
 /// A run of gbak or nbackup as a shell echoed it.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Invocation {
     pub tool: Tool,
     pub is_restore: bool,
@@ -52,64 +35,90 @@ fn shell_words(text: &str) -> Vec<String> {
     words
 }
 
+/// The name of the program, if the word is one. A prompt may be glued to it.
+fn program_of(word: &str) -> String {
+    file_name(word.rsplit(['>', '(']).next().unwrap_or(word)).to_lowercase()
+}
+
+fn is_nbackup(program: &str) -> bool {
+    program.trim_end_matches(".exe") == "nbackup"
+}
+
+fn is_redirection(word: &str) -> bool {
+    word.trim_start_matches(['1', '2', '*'])
+        .starts_with(['>', '<', '|', '&', ';'])
+}
+
 impl Invocation {
     pub fn find(text: &str) -> Option<Self> {
-        if !text.contains(" -") {
+        let has_switch = text
+            .as_bytes()
+            .windows(3)
+            .any(|three| matches!(three, [b' ', b'-', letter] if letter.is_ascii_alphabetic()));
+        if !has_switch {
             return None;
         }
         // A quote may enclose the whole command, as in "Running 'gbak -b …'".
-        [text, &text.replace('\'', " ")]
-            .into_iter()
-            .find_map(|text| Self::from_words(&shell_words(text)))
+        Self::from_words(&shell_words(text))
+            .or_else(|| Self::from_words(&shell_words(&text.replace('\'', " "))))
     }
 
+    /// An account or a folder may be called gbak too, so each word of that name is tried.
     fn from_words(words: &[String]) -> Option<Self> {
-        let program = |word: &String| {
-            file_name(word.rsplit(['>', '(']).next().unwrap_or(word)).to_lowercase()
-        };
-        let at = words.iter().rposition(|word| {
-            is_gbak(&program(word)) || program(word).trim_end_matches(".exe") == "nbackup"
-        })?;
-        let ends = |word: &String| {
-            word.trim_start_matches(['1', '2', '*'])
-                .starts_with(['>', '<', '|', '&', ';'])
-        };
-        let (arguments, after) = words[at + 1..].split_at(
-            words[at + 1..]
+        (0..words.len()).rev().find_map(|at| {
+            let (program, rest) = (program_of(&words[at]), &words[at + 1..]);
+            let (arguments, after) = rest.split_at(
+                rest.iter()
+                    .position(|word| is_redirection(word))
+                    .unwrap_or(rest.len()),
+            );
+            let invocation = match &program {
+                gbak if is_gbak(gbak) => Self::of_gbak(arguments)?,
+                nbackup if is_nbackup(nbackup) => Self::of_nbackup(arguments)?,
+                _ => return None,
+            };
+            let follows_gbak = words[..at].iter().any(|word| is_gbak(word))
+                && words[..at].iter().any(|word| word == "&&");
+            let mut chain = after
                 .iter()
-                .position(ends)
-                .unwrap_or(words.len() - at - 1),
-        );
-        let invocation = if is_gbak(&program(&words[at])) {
-            Self::of_gbak(arguments)
-        } else {
-            Self::of_nbackup(arguments)
-        }?;
-        let chain = after
-            .iter()
-            .skip_while(|word| !["&&", ";", "&"].contains(&word.as_str()));
-        let is_chained = chain
-            .into_iter()
-            .any(|word| WORDS.script.other_work.has(&program(word)) || is_gbak(word));
-        Some(Self {
-            is_chained,
-            ..invocation
+                .skip_while(|word| !["&&", ";", "&"].contains(&word.as_str()));
+            let is_chained = follows_gbak
+                || chain.any(|word| Sentence::new(&program_of(word)).names(Subject::OtherWork));
+            Some(Self {
+                is_chained,
+                ..invocation
+            })
         })
     }
 
     fn of_gbak(arguments: &[String]) -> Option<Self> {
         let command = GbakCommand::parse(arguments);
-        let files: Vec<String> = command.files().map(str::to_owned).collect();
+        if let Some((file, database)) = command.source_and_target() {
+            return Some(Self {
+                is_restore: true,
+                database: Some(database.to_owned()),
+                files: vec![file.to_owned()],
+                ..Self::default()
+            });
+        }
         // Prose that mentions "gbak -b" names no file.
-        files
-            .first()
-            .filter(|file| is_path(file) || command.mode().piped || command.is_restore())?;
+        let first = command.files().next()?;
+        if command.is_restore() || !(is_path(first) || command.mode().piped) {
+            return None;
+        }
         Some(Self {
-            is_restore: command.is_restore(),
-            database: command.database().map(str::to_owned),
+            // Jenkins masks a name that is like one of its secrets.
+            database: command
+                .database()
+                .filter(|name| !name.contains("***"))
+                .map(str::to_owned),
+            files: command
+                .files()
+                .take_while(|file| is_path(file) || *file == first)
+                .map(str::to_owned)
+                .collect(),
             switches: command.reported_switches(),
             mode: command.mode(),
-            files,
             ..Self::default()
         })
     }
@@ -133,93 +142,72 @@ impl Invocation {
     }
 }
 
-/// A file and its size, from `ls -l`, `dir`, `du` or a script's own echo.
-#[derive(Debug, Clone)]
-pub struct Listing {
-    pub name: String,
-    pub bytes: Bytes,
-    pub is_rounded: bool,
-    /// From `ls` or `dir`, whose date is the file's and not the log's.
-    pub is_columnar: bool,
-    pub modified: Option<Stamp>,
+/// With its echo on, a shell prints `if errorlevel 1 echo FAILED` whether or not anything failed.
+pub fn is_control_statement(text: &str) -> bool {
+    let after_prompt = match text.split_once('>') {
+        Some((prompt, command)) if prompt.contains(":\\") => command,
+        _ => text.trim_start_matches('+'),
+    };
+    let first = after_prompt.split_whitespace().next().unwrap_or_default();
+    [
+        "if", "echo", "set", "rem", "goto", "for", "log", "'['", "[[",
+    ]
+    .iter()
+    .any(|word| first.eq_ignore_ascii_case(word))
+        && (after_prompt.len() < text.len() || first.eq_ignore_ascii_case("echo"))
 }
 
-impl Listing {
-    pub fn parse(text: &str) -> Option<Self> {
-        let words: Vec<&str> = text
-            .split([' ', '\t'])
-            .filter(|word| !word.is_empty())
-            .collect();
-        let is_figure = |word: &str| {
-            word.starts_with(|letter: char| letter.is_ascii_digit())
-                && !word.contains([':', '/', '-'])
-        };
-        let is_mode = |word: &&str| {
-            (10..=11).contains(&word.len())
-                && word
-                    .trim_start_matches(['-', 'r', 'w', 'x', 's', '.', '+'])
-                    .is_empty()
-                && word.contains('r')
-        };
-        let clock = words.iter().position(|word| {
-            word.matches(':').count() == 1 && word.starts_with(|c: char| c.is_ascii_digit())
-        });
-        let name_at = words.iter().rposition(|word| is_path(word))?;
-        let (size, is_columnar) = match (words.iter().position(is_mode), clock, &words[..]) {
-            (Some(mode), ..) => (
-                words
-                    .get(mode + 4)
-                    .filter(|word| is_figure(word))?
-                    .to_string(),
-                true,
-            ),
-            // `dir` groups digits by the locale's mark, which an unknown code page may have turned into anything.
-            (_, Some(clock @ 1..=2), _)
-                if name_at > clock + 1
-                    && words[clock + 1..name_at]
-                        .iter()
-                        .all(|w| is_figure(w) || w.ends_with('M')) =>
-            {
-                (
-                    words[clock + 1..name_at]
-                        .concat()
-                        .chars()
-                        .filter(char::is_ascii_digit)
-                        .collect(),
-                    true,
-                )
-            }
-            // A bare number from `du` is in blocks of a size that depends on its options.
-            (_, _, [size, _])
-                if is_figure(size) && (size.ends_with(char::is_alphabetic) || size.len() >= 10) =>
-            {
-                (size.to_string(), false)
-            }
-            _ => {
-                let with_unit = |pair: &&[&str]| {
-                    is_figure(pair[0].trim_start_matches('('))
-                        && size_unit(&pair[1].trim_matches(['.', ',', ')']).to_lowercase())
-                            .is_some()
-                };
-                let pair = words.windows(2).find(with_unit)?;
-                (
-                    pair.concat().trim_matches(['(', ')', ',', '.']).to_owned(),
-                    false,
-                )
-            }
-        };
-        let bytes = parse_size(&size, Context::PLAIN).ok()?;
-        let exact = size
-            .chars()
-            .filter(char::is_ascii_digit)
-            .collect::<String>()
-            == bytes.0.to_string();
-        Some(Self {
-            name: file_name(words[name_at].trim_matches(['"', '\'', ',', ':', '.'])).to_owned(),
-            bytes,
-            is_rounded: !exact,
-            is_columnar,
-            modified: Stamp::find(&words[..name_at].join(" ")).filter(|_| is_columnar),
-        })
+/// The times from bash, zsh, BSD or GNU `time`, or PowerShell's `Measure-Command`.
+pub fn times_in(text: &str) -> Vec<Kind> {
+    const SIGNS: [&str; 5] = ["real", "user", "sys", "TotalSeconds", "(wall"];
+    let is_sign = |word: &str| SIGNS.iter().any(|sign| word.ends_with(sign));
+    if !text.split_ascii_whitespace().any(is_sign) {
+        return Vec::new();
     }
+    let words: Vec<&str> = text.split_ascii_whitespace().collect();
+    let (elapsed, busy) = match words[..] {
+        [.., "real", elapsed]
+        | ["TotalSeconds", ":", elapsed]
+        | ["Elapsed", "(wall", .., elapsed] => (elapsed, ["", ""]),
+        [.., "user" | "sys", busy] => ("", [busy, ""]),
+        [elapsed, "real", user, "user", system, "sys"]
+        | [
+            ..,
+            user,
+            "user",
+            system,
+            "system",
+            _,
+            "cpu",
+            elapsed,
+            "total",
+        ] => (elapsed, [user, system]),
+        [user, system, elapsed, ..] if elapsed.ends_with("elapsed") => (
+            elapsed.trim_end_matches("elapsed"),
+            [
+                user.trim_end_matches("user"),
+                system.trim_end_matches("system"),
+            ],
+        ),
+        _ => return Vec::new(),
+    };
+    let busy = busy.into_iter().filter_map(seconds).map(Kind::Processor);
+    seconds(elapsed)
+        .map(Kind::Timed)
+        .into_iter()
+        .chain(busy)
+        .collect()
+}
+
+fn seconds(figure: &str) -> Option<Seconds> {
+    let decimal_mark = figure.chars().rfind(|letter| ".,".contains(*letter));
+    parse_duration(
+        figure,
+        Context {
+            clock_unit: Some(60.0),
+            decimal_mark,
+            ..Context::PLAIN
+        },
+    )
+    .ok()
 }

@@ -1,7 +1,11 @@
 //! Finds a sheet's separator, its heading row and what each column holds.
 
+use crate::ingest::benchmark;
 use crate::ingest::quantity::{size_unit, time_unit};
+use crate::ingest::sentence::{Sentence, Subject};
+use crate::ingest::text::tables::extent_of_sheet;
 use crate::reference::{WORDS, words_of};
+use std::ops::Range;
 
 const SEPARATORS: [u8; 4] = [b';', b',', b'\t', b'|'];
 /// Titles and empty rows may stand above the headings.
@@ -33,7 +37,7 @@ pub struct Column {
 pub struct Layout {
     pub separator: u8,
     /// Counted in records.
-    pub heading_row: usize,
+    heading_row: usize,
     pub columns: Vec<Column>,
     /// The duration's heading only says "time", which could also be a time of day.
     pub duration_is_guessed: bool,
@@ -89,8 +93,10 @@ impl Column {
 fn kind_of(heading: &str) -> Option<Kind> {
     let words = &WORDS.sheet;
     let is_rate = heading.contains("/s") || heading.contains("/с") || heading.contains("per_s");
-    let is_other_work = WORDS.script.restore.occurs_in(heading)
-        || (WORDS.script.other_work.occurs_in(heading) && !heading.contains("cop"));
+    let sentence = Sentence::new(heading);
+    // A backup is also called a copy.
+    let is_other_work = sentence.names(Subject::Restore)
+        || (sentence.names(Subject::OtherWork) && !heading.contains("cop"));
     if is_rate || is_other_work || words.ignored.occurs_in(heading) || heading.len() > 80 {
         return None;
     }
@@ -98,8 +104,7 @@ fn kind_of(heading: &str) -> Option<Kind> {
         words_of(heading).any(|word| word.len() > 1 && of_word(word).is_some())
     };
     if words.size.occurs_in(heading) || has_unit(size_unit) {
-        let is_databases =
-            words.database.occurs_in(heading) && !WORDS.script.backup.occurs_in(heading);
+        let is_databases = words.database.occurs_in(heading) && !sentence.names(Subject::Backup);
         return Some(if is_databases {
             Kind::DatabaseSize
         } else {
@@ -147,14 +152,38 @@ impl Layout {
             .max_by_key(|layout| (layout.is_ours, known(layout)))
     }
 
+    /// `table` is one of Markdown's, with a bar at each end of a row.
+    pub fn of_markdown(table: &str, named: &[(Kind, String)]) -> Option<Self> {
+        Self::with_separator(table.lines().next()?, b'|', named)
+    }
+
+    /// The part of a text that is the sheet, from its headings on.
+    pub fn extent_in(&self, text: &str) -> Range<usize> {
+        let headings = records(text, self.separator)
+            .nth(self.heading_row)
+            .and_then(Result::ok);
+        let start = headings
+            .and_then(|row| Some(row.position()?.byte()))
+            .unwrap_or(0);
+        extent_of_sheet(
+            text,
+            text.floor_char_boundary(start as usize),
+            self.separator,
+            self.columns.len(),
+        )
+    }
+
     fn with_separator(head: &str, separator: u8, named: &[(Kind, String)]) -> Option<Self> {
         for (heading_row, cells) in records(head, separator).take(DEEPEST_HEADING).enumerate() {
             let Ok(cells) = cells else { continue };
             let has_a_figure = cells
                 .iter()
                 .any(|cell| cell.starts_with(|letter: char| letter.is_ascii_digit()));
-            // A table in a Markdown report shows rounded figures of backups that are recorded elsewhere.
-            if cells.len() < 2 || has_a_figure || (separator == b'|' && cells[0].is_empty()) {
+            let is_benchmarks = cells.iter().any(benchmark::owns);
+            // A table of Markdown's counts only where its end is known too.
+            let is_within_markdown =
+                separator == b'|' && cells[0].is_empty() && head.contains('\n');
+            if cells.len() < 2 || has_a_figure || is_benchmarks || is_within_markdown {
                 continue;
             }
             let columns = cells.iter().map(|cell| Column::new(cell, named)).collect();

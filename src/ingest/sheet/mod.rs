@@ -9,10 +9,11 @@ pub use columns::{Kind, Layout};
 use super::Options;
 use super::found::Found;
 use super::quantity::{self, Context, QuantityError};
+use super::sentence::{Sentence, Subject};
 use super::stamp::{Span, Stamp};
 use crate::model::{
-    Backup, Basis, Bytes, Doubts, Figures, Incident, Origin, Outcome, Quantity, Seconds, Status,
-    Time,
+    Backup, Basis, Bytes, Doubts, Figures, Incident, Origin, Outcome, Quantity, Restore, Rule,
+    Seconds, Status, Time,
 };
 use crate::reference::{METHOD, WORDS, words_of};
 use anyhow::{Result, anyhow, ensure};
@@ -42,7 +43,14 @@ struct Figure {
     context: Context,
 }
 
-pub fn read(text: &str, name: &str, layout: &Layout, options: &Options) -> Result<Found> {
+/// `text` starts with the headings.
+pub fn read(
+    text: &str,
+    name: &str,
+    lines_before: usize,
+    layout: &Layout,
+    options: &Options,
+) -> Result<Found> {
     let sheet = Sheet::new(text, layout, options);
     sheet.refuse_a_time_of_day()?;
     let mut found = Found::default();
@@ -56,11 +64,21 @@ pub fn read(text: &str, name: &str, layout: &Layout, options: &Options) -> Resul
     let name = Arc::from(name);
     for row in sheet.rows() {
         let row = row?;
-        let origin = Origin::line(&name, line_of(text, &row) as usize);
+        let origin = Origin::line(&name, lines_before + line_of(text, &row) as usize);
+        let known = found.measured.backups.len() + found.measured.restores.len();
         if let Err(error) = sheet.add(&row, origin.clone(), &mut found) {
             found.measured.incidents.push(Incident::UnreadableRow {
                 detail: Some(format!("{origin}: {error}")),
             });
+        }
+        if options.explains && found.measured.backups.len() + found.measured.restores.len() > known
+        {
+            let cells: Vec<&str> = row.iter().collect();
+            found.explain(
+                &origin,
+                [Rule::SheetRow; 3],
+                origin.line_number().zip(Some(cells.join(" | ").as_str())),
+            );
         }
     }
     Ok(found)
@@ -124,7 +142,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn rows(&self) -> impl Iterator<Item = csv::Result<StringRecord>> {
-        columns::records(self.text, self.layout.separator).skip(self.layout.heading_row + 1)
+        columns::records(self.text, self.layout.separator).skip(1)
     }
 
     /// One clear number, such as 12,45, settles what the mark means in 1,024.
@@ -173,21 +191,29 @@ impl<'a> Sheet<'a> {
         Stamp::find(&spelled.collect::<Vec<_>>().join(" "))
     }
 
-    fn is_backup(&self, row: &StringRecord) -> bool {
-        let first = row
-            .iter()
-            .find(|cell| !cell.is_empty())
-            .unwrap_or_default()
-            .to_lowercase();
-        let is_summary = !first.contains('.')
-            && words_of(&first)
+    /// What a row is about. None for a total, or a line that is no row.
+    fn subject_of(&self, row: &StringRecord) -> Option<Subject> {
+        let first = row.iter().position(|cell| !cell.is_empty())?;
+        let is_label = |(at, cell): (usize, &str)| {
+            // A remark on one night may start with "average" too, but that row has a date.
+            let is_in_place = at == first || self.stamp(row, &[Kind::Date, Kind::Start]).is_none();
+            let is_a_name = cell.contains('.') && !cell.ends_with('.');
+            let opening = words_of(cell)
                 .next()
-                .is_some_and(|word| WORDS.sheet.summary_row.has(word));
-        let operation = self.cells(row, &[Kind::Operation]).to_lowercase();
-        let is_other_work = WORDS.script.restore.occurs_in(&operation)
-            || (WORDS.script.other_work.occurs_in(&operation)
-                && !WORDS.script.backup.occurs_in(&operation));
-        row.len() > 1 && !is_summary && !is_other_work
+                .filter(|word| word.starts_with(char::is_alphabetic));
+            opening.is_some_and(|word| WORDS.sheet.summary_row.has(&word.to_lowercase()))
+                && !is_a_name
+                && is_in_place
+        };
+        if row.len() < 2 || row.iter().enumerate().any(is_label) {
+            return None;
+        }
+        let operation = self.cells(row, &[Kind::Operation]);
+        let operation = Sentence::new(&operation);
+        let named = [Subject::Restore, Subject::Backup, Subject::OtherWork]
+            .into_iter()
+            .find(|subject| operation.names(*subject));
+        Some(named.unwrap_or(Subject::Backup))
     }
 
     fn add(&self, row: &StringRecord, origin: Origin, found: &mut Found) -> Result<()> {
@@ -198,7 +224,12 @@ impl<'a> Sheet<'a> {
         if self.layout.is_ours && !own.is_backup() {
             return own.add_other_record(&mut found.measured);
         }
-        if !self.layout.is_ours && !self.is_backup(row) {
+        let subject = if self.layout.is_ours {
+            Some(Subject::Backup)
+        } else {
+            self.subject_of(row)
+        };
+        if !matches!(subject, Some(Subject::Backup | Subject::Restore)) {
             return Ok(());
         }
         let start = self.stamp(row, &[Kind::Date, Kind::Start]);
@@ -219,6 +250,25 @@ impl<'a> Sheet<'a> {
         if figures == Figures::default() && status != Status::Failed && !self.layout.is_ours {
             return Ok(());
         }
+        found.evidence.add(
+            start
+                .and_then(|stamp| stamp.date?.proves())
+                .or(span.and_then(|span| span.order)),
+        );
+        if subject == Some(Subject::Restore) {
+            let outcome = Outcome::new(status, Figures::new(None, time), None);
+            found.add_restore(
+                Restore {
+                    origin,
+                    database: self.database(row),
+                    file: None,
+                    started: None,
+                    outcome,
+                },
+                start,
+            );
+            return Ok(());
+        }
         if self.is_database_size {
             figures = estimated_from_database(figures);
         }
@@ -229,11 +279,6 @@ impl<'a> Sheet<'a> {
         if self.layout.is_ours {
             backup = own.backup(backup)?;
         }
-        found.evidence.add(
-            start
-                .and_then(|stamp| stamp.date?.proves())
-                .or(span.and_then(|span| span.order)),
-        );
         found.add(backup, start);
         Ok(())
     }
@@ -280,7 +325,7 @@ impl<'a> Sheet<'a> {
 /// A cell that is empty, a dash or zero holds no figure.
 fn figure_in(row: &StringRecord, column: Option<Figure>) -> Option<(String, Context)> {
     let Figure { position, context } = column?;
-    let cell = unguarded(row.get(position)?);
+    let cell = unguarded(row.get(position)?).trim_matches(['~', '≈', '*', '`', ' ']);
     let has_a_figure = cell.contains(|letter: char| letter.is_numeric() && letter != '0');
     has_a_figure.then(|| (without_exponent(cell), context))
 }

@@ -1,13 +1,14 @@
 //! Whether a row of a sheet says that its backup failed.
 
 use super::{Kind, Layout};
+use crate::ingest::sentence::{Sentence, Subject};
 use crate::model::Status;
-use crate::reference::WORDS;
+use crate::reference::{Sense, WORDS};
 use csv::StringRecord;
 
 /// A row with figures and no word against it is a success; an unknown word leaves that open.
 pub fn of_row(layout: &Layout, row: &StringRecord) -> Status {
-    let (script, sheet) = (&WORDS.script, &WORDS.sheet);
+    let sheet = &WORDS.sheet;
     let column = layout.first(Kind::Status);
     let word = column
         .and_then(|(at, _)| row.get(at))
@@ -15,16 +16,17 @@ pub fn of_row(layout: &Layout, row: &StringRecord) -> Status {
         .to_lowercase();
     if let Ok(number) = word.parse::<i64>() {
         // "Success: 1" and "Exit code: 0" both mean success.
-        let is_a_flag = column.is_some_and(|(_, column)| script.end.occurs_in(&column.heading));
+        let is_a_flag =
+            column.is_some_and(|(_, column)| Sentence::new(&column.heading).has(Sense::Ends));
         return if (number != 0) == is_a_flag {
             Status::Ok
         } else {
             Status::Failed
         };
     }
-    if says_failed(&word) || sheet.no.has(&word) || script.negation.has(&word) {
+    if Sentence::new(&word).says_failure() || sheet.no.has(&word) {
         Status::Failed
-    } else if script.end.occurs_in(&word) || sheet.yes.has(&word) {
+    } else if Sentence::new(&word).has(Sense::Ends) || sheet.yes.has(&word) {
         Status::Ok
     } else if any_cell_says_failed(layout, row) {
         Status::Failed
@@ -45,15 +47,17 @@ fn any_cell_says_failed(layout: &Layout, row: &StringRecord) -> bool {
     };
     row.iter()
         .enumerate()
-        .any(|(at, cell)| !is_a_name(at) && says_failed(&cell.to_lowercase()))
+        .any(|(at, cell)| !is_a_name(at) && says_backup_failed(cell))
 }
 
-fn says_failed(text: &str) -> bool {
-    let script = &WORDS.script;
-    let is_negated = script.negation.occurs_in(text);
-    if script.failure.occurs_in(text) {
-        return !is_negated;
-    }
-    // "Not completed", but not "completed, 0 warnings".
-    is_negated && !text.contains('0') && script.end.occurs_in(text)
+/// A remark such as "upload failed" is not about the backup.
+fn says_backup_failed(cell: &str) -> bool {
+    let claims = if cell.contains(char::is_alphabetic) {
+        Sentence::new(cell).claims()
+    } else {
+        Vec::new()
+    };
+    claims.iter().any(|claim| {
+        claim.act.is_failure() && !matches!(claim.subject, Subject::OtherWork | Subject::Chore)
+    })
 }

@@ -125,7 +125,7 @@ pub fn conclude(seen: Observation) -> Backup {
         } else {
             Vec::new()
         },
-        details: ordered.or(said).boxed(),
+        details: ordered.or(said).shared(),
         live: Live {
             route: seen.route,
             evidence,
@@ -267,7 +267,7 @@ impl Observation {
 }
 
 /// gbak echoes a mistyped switch in capitals. Hiding a part of a longer word would give the password away.
-fn masked(mut text: String, secrets: &[String]) -> String {
+pub fn masked(mut text: String, secrets: &[String]) -> String {
     for secret in secrets.iter().filter(|secret| !secret.is_empty()) {
         let pattern = format!(
             r"(?i)\b{{start-half}}{}\b{{end-half}}",

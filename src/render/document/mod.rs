@@ -2,10 +2,12 @@
 
 mod backup;
 mod comparisons;
+mod explanations;
 mod histories;
 mod notes;
 mod probes;
 mod repeats;
+mod restores;
 mod screen;
 
 pub use backup::NOTABLE;
@@ -118,12 +120,16 @@ impl<'a> Author<'a> {
         if !tests_decided {
             sections.push(self.probe_section());
         }
-        sections.extend([self.summary_section(), self.run_section()]);
+        sections.extend([
+            self.restore_section(),
+            self.summary_section(),
+            self.run_section(),
+        ]);
         sections.push(self.section(&Title::Notes, [Block::List(self.notes(extent))]));
         if let Some(backup) = subject {
             sections.extend([self.table_section(backup), self.backup_section(backup)]);
         }
-        sections.push(self.machine_section(extent));
+        sections.extend([self.machine_section(extent), self.explanation_section()]);
         sections.retain(|section| !section.blocks.is_empty());
         sections
     }

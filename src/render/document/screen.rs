@@ -32,6 +32,7 @@ impl<'a> Author<'a> {
                 self.ranking(),
             ],
         };
+        blocks.push(self.restore_facts());
         blocks.extend(self.streams());
         if judged.summaries.is_empty() {
             blocks.push(self.probe_table(false));

@@ -3,7 +3,7 @@
 mod blocks;
 mod figures;
 
-use super::document::{Author, Block, Extent};
+use super::document::{Author, Block, Extent, Section};
 use super::plain;
 use crate::verdict::{Judged, Tone};
 use crate::words::{Phrase, Title, Words};
@@ -29,8 +29,15 @@ pub fn write_screen(author: Author<'_>, out: &mut impl Write) -> io::Result<()> 
     let notes = paragraphs(author, &[Block::List(author.notes(Extent::Usual))]);
     let more = wrapped(&author.say(&Phrase::MoreWithVerbose), "  ", "  ");
     let room = SCREEN_LINES.saturating_sub(top.len() + bottom.len());
+    let explained = lines_of_section(author, &author.explanation_section());
     write_lines(
-        &[top, fitted(&evidence, &notes, more, room), bottom].concat(),
+        &[
+            top,
+            fitted(&evidence, &notes, more, room),
+            bottom,
+            explained,
+        ]
+        .concat(),
         out,
     )
 }
@@ -62,12 +69,22 @@ fn spaced(paragraphs: &[Lines], room: usize) -> Lines {
 pub fn write_whole(author: Author<'_>, out: &mut impl Write) -> io::Result<()> {
     let mut lines = opening(author);
     for section in author.sections(Extent::Verbose) {
-        lines.push(String::new());
-        lines.extend(styled(&section.title, BOLD));
-        lines.extend(paragraphs(author, &section.blocks).concat());
+        lines.extend(lines_of_section(author, &section));
     }
     lines.extend(next_step(author));
     write_lines(&lines, out)
+}
+
+fn lines_of_section(author: Author<'_>, section: &Section<'_>) -> Lines {
+    if section.blocks.is_empty() {
+        return Vec::new();
+    }
+    [
+        vec![String::new()],
+        styled(&section.title, BOLD),
+        paragraphs(author, &section.blocks).concat(),
+    ]
+    .concat()
 }
 
 /// For a log that gains a report every night: one line if all is well, and never more than three.
@@ -81,7 +98,7 @@ pub fn log_lines(judged: &Judged<'_>) -> Vec<String> {
         let error = judged
             .subject()
             .and_then(|backup| author.short_error(backup));
-        lines.push(match error {
+        lines.push(match error.or(author.restore_error()) {
             Some(detail) => author.say(&Phrase::WithDetail {
                 message: author.findings(),
                 detail,

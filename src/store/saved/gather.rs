@@ -80,7 +80,7 @@ impl Gathered {
         let Some(whole) = &mut self.whole else { return };
         for backup in &mut whole.backups[self.thinned..] {
             if let Some(details) = &mut backup.details {
-                details.tables = Vec::new();
+                Arc::make_mut(details).tables = Vec::new();
             }
             if let Some(evidence) = backup.live.as_mut().and_then(|live| live.evidence.as_mut()) {
                 evidence.timeline = Vec::new();

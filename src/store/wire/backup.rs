@@ -52,6 +52,8 @@ pub struct BackupRecord<'a> {
     route: Option<Route>,
     switches: Cow<'a, [String]>,
     pub mode: Mode,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    processor_seconds: Option<Seconds>,
     pages_read: Option<u64>,
     tables: Cow<'a, [TableTime]>,
     facts: Option<Cow<'a, DatabaseFacts>>,
@@ -94,6 +96,7 @@ impl<'a> BackupRecord<'a> {
             route: backup.route(),
             switches: backup.switches().into(),
             mode: backup.mode,
+            processor_seconds: backup.processor_time(),
             pages_read: backup.pages_read(),
             tables: backup.tables().into(),
             facts: backup.facts().map(Cow::Borrowed),
@@ -118,6 +121,7 @@ impl From<BackupRecord<'_>> for Backup {
             .or(record.error.map(|text| Failure::Said { text }));
         let details = Details {
             switches: record.switches.into_owned(),
+            processor_time: record.processor_seconds,
             pages_read: record.pages_read,
             tables: record.tables.into_owned(),
             facts: record.facts.map(Cow::into_owned),
@@ -138,7 +142,7 @@ impl From<BackupRecord<'_>> for Backup {
             outcome: Outcome::new(record.status.unwrap_or(Status::Unconfirmed), figures, cause),
             mode: record.mode,
             remarks,
-            details: details.boxed(),
+            details: details.shared(),
             live: live.boxed(),
         }
     }
@@ -158,6 +162,7 @@ fn recall(note: NoteRecord, figures: &mut Figures, remarks: &mut Vec<Remark>) {
         "relayed" => remarks.push(Remark::Relayed),
         "renamed" => remarks.push(Remark::Renamed),
         "displaced" => remarks.push(Remark::Displaced),
+        "understood" => remarks.push(Remark::Understood(note.detail)),
         "no_facts" => remarks.push(Remark::NoFacts(note.detail)),
         _ => {}
     }

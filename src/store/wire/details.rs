@@ -1,7 +1,7 @@
 //! The `details` column of a CSV report: the fields of format 1 that the other columns lack.
 
-use super::{BackupRecord, BenchmarkRecord, ComparisonRecord, ProbeRecord};
-use crate::model::{Backup, DatabaseFacts, Evidence, Measurements, Mode, Route, Trial};
+use super::{BackupRecord, BenchmarkRecord, ComparisonRecord, ProbeRecord, RestoreRecord};
+use crate::model::{Backup, DatabaseFacts, Evidence, Measurements, Mode, Route, Seconds, Trial};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,14 +12,16 @@ struct BackupDetails<'a> {
     route: Option<Route>,
     switches: &'a [String],
     mode: Mode,
+    processor_seconds: Option<Seconds>,
     pages_read: Option<u64>,
     facts: Option<&'a DatabaseFacts>,
     evidence: Option<Evidence>,
 }
 
 pub fn details_of_backup(backup: &Backup) -> String {
-    // Of a backup from a log, the `notes` column tells all that matters but the count of workers.
-    if backup.live.is_none() && !backup.mode.is_parallel() {
+    // Of a backup from a log, the `notes` column tells all that matters but its command and its workers.
+    let has_command = backup.mode.collects_garbage.is_some() || backup.processor_time().is_some();
+    if backup.live.is_none() && !backup.mode.is_parallel() && !has_command {
         return String::new();
     }
     details(&BackupDetails {
@@ -28,6 +30,7 @@ pub fn details_of_backup(backup: &Backup) -> String {
         route: backup.route(),
         switches: backup.switches(),
         mode: backup.mode,
+        processor_seconds: backup.processor_time(),
         pages_read: backup.pages_read(),
         facts: backup.facts(),
         evidence: backup.evidence().map(|evidence| Evidence {
@@ -57,6 +60,9 @@ pub fn add_from_details(
     measured: &mut Measurements,
 ) -> serde_json::Result<()> {
     match kind {
+        "restore" => measured
+            .restores
+            .push(serde_json::from_str::<RestoreRecord>(details)?.into()),
         "probe" => measured
             .probes
             .push(serde_json::from_str::<ProbeRecord>(details)?.into()),

@@ -6,13 +6,17 @@ mod backup;
 mod details;
 mod note;
 mod others;
+mod restore;
 
 pub use backup::BackupRecord;
 pub use details::{add_from_details, backup_from_details, details, details_of_backup};
 pub use note::NoteRecord;
 pub use others::{BenchmarkRecord, ComparisonRecord, ProbeRecord};
+pub use restore::RestoreRecord;
 
-use crate::model::{Backup, Conditions, Difference, Measurements, Moment};
+use crate::model::{
+    Backup, Conditions, Difference, Explanation, Facet, Measurements, Moment, Origin, Quote,
+};
 use crate::verdict::{
     Change, CrossCheck, DiskVerdict, History, Judged, Recommendation, Streams, Summary, Verdict,
 };
@@ -41,6 +45,7 @@ pub struct Outgoing<'a> {
     host: Option<&'a str>,
     conclusion: ConclusionRecord,
     backups: Backups<'a>,
+    restores: Vec<RestoreRecord>,
     probes: Vec<ProbeRecord>,
     benchmarks: Vec<BenchmarkRecord>,
     comparisons: Vec<ComparisonRecord>,
@@ -52,6 +57,26 @@ pub struct Outgoing<'a> {
     summaries: &'a [Summary],
     streams: Option<&'a Streams>,
     cross_check: Option<&'a CrossCheck>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    explanations: Vec<ReasonRecord<'a>>,
+}
+
+/// An entry in `explanations`.
+#[derive(Serialize)]
+struct ReasonRecord<'a> {
+    source: &'a Origin,
+    of: Facet,
+    rule: &'static str,
+    lines: &'a [Quote],
+}
+
+fn reasons_of(explanation: &Explanation) -> impl Iterator<Item = ReasonRecord<'_>> {
+    explanation.reasons.iter().map(|reason| ReasonRecord {
+        source: &explanation.origin,
+        of: reason.facet,
+        rule: reason.rule.into(),
+        lines: &reason.lines,
+    })
 }
 
 /// Written one at a time, since there may be millions.
@@ -89,6 +114,11 @@ impl<'a> Outgoing<'a> {
                     .map(|(_, recommendation)| recommendation),
             },
             backups: Backups(judged, words),
+            restores: measured
+                .restores
+                .iter()
+                .map(|restore| RestoreRecord::of(restore, words))
+                .collect(),
             probes: measured
                 .probes
                 .iter()
@@ -120,6 +150,7 @@ impl<'a> Outgoing<'a> {
             summaries: &judged.summaries,
             streams: judged.streams.as_ref(),
             cross_check: judged.cross_check.as_ref(),
+            explanations: measured.explanations.iter().flat_map(reasons_of).collect(),
         }
     }
 }
@@ -131,6 +162,7 @@ pub struct Incoming {
     created: Option<Moment>,
     host: Option<String>,
     backups: Vec<IncomingBackup>,
+    restores: Vec<RestoreRecord>,
     probes: Vec<ProbeRecord>,
     benchmarks: Vec<BenchmarkRecord>,
     comparisons: Vec<ComparisonRecord>,
@@ -160,6 +192,8 @@ impl From<Incoming> for Measurements {
                 .into_iter()
                 .map(|IncomingBackup(backup)| backup)
                 .collect(),
+            restores: report.restores.into_iter().map(Into::into).collect(),
+            explanations: Vec::new(),
             probes: report.probes.into_iter().map(Into::into).collect(),
             benchmarks: report.benchmarks.into_iter().map(Into::into).collect(),
             pairings: report.comparisons.into_iter().map(Into::into).collect(),

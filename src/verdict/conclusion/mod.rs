@@ -3,16 +3,18 @@
 mod of_backup;
 mod of_comparisons;
 mod of_probes;
+mod of_restores;
 mod statements;
 
-pub use statements::{Advice, DiskAnswer, Finding, Headline};
+pub use of_restores::{in_order as restores_in_order, result_of as restore_result};
+pub use statements::{Advice, DiskAnswer, Finding, Headline, RestoreResult};
 
 use super::rated::{is_fast, is_slow};
 use super::{
     Change, ChangeKind, Comparison, CrossCheck, DiskVerdict, History, Rated, Recommendation,
     Verdict,
 };
-use crate::model::Measurements;
+use crate::model::{Incident, Measurements};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -89,7 +91,17 @@ impl Conclusion {
 }
 
 pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
-    let own = of_measurements(grounds);
+    let mut own = of_measurements(grounds);
+    // A backup that cannot be restored is no good, however fast it was.
+    let latest_restore = of_restores::in_order(&grounds.measured.restores).pop();
+    if latest_restore.is_some_and(|restore| !restore.finished())
+        && !own.findings.contains(&Finding::RestoreFailed)
+    {
+        own.findings.push(Finding::RestoreFailed);
+        if own.tone != Tone::Bad {
+            own.tone = Tone::Doubtful;
+        }
+    }
     if grounds.comparisons.is_empty() {
         return own;
     }
@@ -111,9 +123,11 @@ fn of_measurements(grounds: &Grounds<'_>) -> Conclusion {
     if !measured.probes.is_empty() {
         return of_probes::conclude(&measured.probes, grounds.cross_check);
     }
+    if let Some(latest) = of_restores::in_order(&measured.restores).pop() {
+        return of_restores::conclude(latest);
+    }
     if measured.benchmarks.is_empty() {
-        let reasoning = Reasoning::new(Finding::NothingFound, Advice::GiveOtherInput);
-        return Conclusion::new(Headline::NothingFound, reasoning, None);
+        return of_nothing(&measured.incidents);
     }
     let tools: BTreeSet<&str> = measured
         .benchmarks
@@ -129,6 +143,25 @@ fn of_measurements(grounds: &Grounds<'_>) -> Conclusion {
         Reasoning::new(Finding::BenchmarkAlone, Advice::RepeatAfterTheChange),
         None,
     )
+}
+
+fn of_nothing(incidents: &[Incident]) -> Conclusion {
+    for incident in incidents {
+        if let Incident::SeveralFigures {
+            sizes,
+            times,
+            arguments,
+        } = incident.clone()
+        {
+            let reasoning = Reasoning::new(
+                Finding::SeveralFigures { sizes, times },
+                Advice::Rate { arguments },
+            );
+            return Conclusion::new(Headline::SeveralFigures, reasoning, None);
+        }
+    }
+    let reasoning = Reasoning::new(Finding::NothingFound, Advice::GiveOtherInput);
+    Conclusion::new(Headline::NothingFound, reasoning, None)
 }
 
 fn of_one_backup(

@@ -1,6 +1,7 @@
 //! What one backup shows by itself.
 
 use super::{Advice, Finding, Reasoning};
+use crate::firebird::address::Address;
 use crate::model::{Backup, Evidence, Outcome, Route, Share, Time, Tool, VolumeUse};
 use crate::reference::fault_of;
 use crate::verdict::cause::{self, Limit};
@@ -28,9 +29,40 @@ pub fn reason(backup: &Rated<'_>) -> Reasoning {
     }
     match backup.evidence() {
         Some(evidence) => slow(backup, evidence),
-        None if backup.mode.compressed => Reasoning::new(Finding::SlowAndCompressed, check(backup)),
-        None => Reasoning::new(Finding::SlowByFiguresAlone, check(backup)),
+        None => slow_by_figures(backup),
     }
+}
+
+/// A paste has no counters, but its command and the output of `time` are evidence too.
+fn slow_by_figures(backup: &Rated<'_>) -> Reasoning {
+    if let (Limit::Cpu, Some(share)) = (backup.limit, cause::share_of_computing(backup)) {
+        return Reasoning::new(Finding::ProcessorIsLimit { share }, for_a_busy_core(backup));
+    }
+    if backup.mode.compressed {
+        return Reasoning::new(Finding::SlowAndCompressed, check(backup));
+    }
+    let collects_garbage = backup.mode.collects_garbage == Some(true);
+    let (hint, advice) = if went_through_a_connection(backup) {
+        (
+            Finding::WentByTcp,
+            Advice::RepeatWithService { collects_garbage },
+        )
+    } else if collects_garbage {
+        (Finding::LacksNoGarbageSwitch, Advice::AddNoGarbageSwitch)
+    } else {
+        return Reasoning::new(Finding::SlowByFiguresAlone, check(backup));
+    };
+    Reasoning::new(Finding::SlowWithOtherSuspect, advice).and([hint])
+}
+
+/// gbak's own lines give the address too, but only a command shows that `-se` was not used.
+fn went_through_a_connection(backup: &Backup) -> bool {
+    let has_command = backup.mode.collects_garbage.is_some();
+    let has_server = backup
+        .database
+        .as_deref()
+        .is_some_and(|name| Address::parse(name).server.is_some());
+    has_command && has_server && !backup.switches().iter().any(|switch| switch == "-se")
 }
 
 fn without_speed(backup: &Backup) -> Reasoning {

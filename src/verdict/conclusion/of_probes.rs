@@ -3,7 +3,7 @@
 use super::{Advice, Conclusion, Finding, Headline, Reasoning};
 use crate::model::Probe;
 use crate::verdict::rated::is_slow;
-use crate::verdict::{Agreement, CrossCheck, DiskVerdict, Rated};
+use crate::verdict::{Agreement, CrossCheck, DiskVerdict, Rated, is_concerning};
 
 pub fn conclude(probes: &[Probe], check: Option<&CrossCheck>) -> Conclusion {
     let Some(check) = check.filter(|check| check.disk != DiskVerdict::Unproven) else {
@@ -42,16 +42,23 @@ fn too_little(check: Option<&CrossCheck>) -> Finding {
 fn reason(check: &CrossCheck) -> Reasoning {
     let latency = check.random_read_latency_us.unwrap_or_default();
     let device = check.device.clone().map(|name| Finding::Device { name });
+    let is_slow = check.disk == DiskVerdict::Slow;
+    let slow_writes = check.write_latency_us.filter(|writing| *writing > latency);
     match check.disk {
-        DiskVerdict::Slow => {
+        DiskVerdict::Slow if check.highest_mb_per_s.is_some_and(is_concerning) => {
             let finding = Finding::TestedSlow {
                 weakest: check.weakest,
                 speed: check.highest_mb_per_s.unwrap_or_default(),
             };
             Reasoning::new(finding, Advice::SendToTheHost).and(device)
         }
-        DiskVerdict::Suspect => {
-            Reasoning::new(Finding::TestedSuspect { latency }, Advice::SendToTheHost).and(device)
+        DiskVerdict::Slow | DiskVerdict::Suspect => {
+            let finding = match slow_writes {
+                Some(latency) => Finding::TestedSlowWrites { latency, is_slow },
+                None if is_slow => Finding::TestedSlowReads { latency },
+                None => Finding::TestedSuspect { latency },
+            };
+            Reasoning::new(finding, Advice::SendToTheHost).and(device)
         }
         DiskVerdict::Unproven => {
             Reasoning::new(too_little(Some(check)), Advice::ProbeWithMoreRights)

@@ -1,6 +1,6 @@
 //! All that a report can conclude.
 
-use crate::model::{Fault, Micros, Mismatch, Origin, Percent, Share, Speed, statements};
+use crate::model::{Fault, Micros, Mismatch, Origin, Percent, Seconds, Share, Speed, statements};
 use crate::verdict::{ChangeKind, DiskVerdict, Limit, Metric, Rating, Verdict};
 use chrono::NaiveDate;
 
@@ -16,7 +16,20 @@ statements! {
         Compared { verdict: Verdict, metric: Metric, change: Percent },
         ComparedDatabase { verdict: Verdict, name: String },
         ComparedWithoutFigure { verdict: Verdict },
+        Restore { name: Option<String>, result: RestoreResult },
+        SeveralFigures,
         NothingFound,
+    }
+}
+
+statements! {
+    /// `ingest/log/wrapper.rs` reads these back from logs.
+    pub enum RestoreResult {
+        Took { time: Seconds },
+        TookAtMost { time: Seconds },
+        Finished,
+        Failed,
+        Incomplete,
     }
 }
 
@@ -49,6 +62,9 @@ statements! {
         TooShort,
         SlowAndCompressed,
         SlowByFiguresAlone,
+        SlowWithOtherSuspect,
+        WentByTcp,
+        LacksNoGarbageSwitch,
         SlowForUnknownCause,
         ServerIsRemote,
         ManyRoundTrips,
@@ -78,6 +94,8 @@ statements! {
         PaceSetBy { limit: Limit },
 
         TestedSlow { weakest: Limit, speed: Speed },
+        TestedSlowReads { latency: Micros },
+        TestedSlowWrites { latency: Micros, is_slow: bool },
         TestedSuspect { latency: Micros },
         TestedFast,
         TestedLikelyFast { latency: Micros },
@@ -95,6 +113,9 @@ statements! {
         Unlike { mismatch: Mismatch },
         TooNoisy,
         BenchmarkAlone,
+        RestoreAlone,
+        RestoreFailed,
+        SeveralFigures { sizes: String, times: String },
         NothingFound,
     }
 }
@@ -128,6 +149,7 @@ statements! {
         FindOtherProcessorLoad,
         LeaveOutZip,
         UseTheService,
+        RepeatWithService { collects_garbage: bool },
         WriteAFileWithService,
         UseMoreCores,
         AddNoGarbageSwitch,
@@ -148,5 +170,8 @@ statements! {
         RerunForLatency,
         RepeatAfterTheChange,
         GiveOtherInput,
+        GiveTheBackupToo,
+        RepeatTheRestore,
+        Rate { arguments: String },
     }
 }

@@ -5,8 +5,10 @@
 
 mod files;
 mod messages;
+mod restore;
 
 pub use messages::pass_errors_on;
+pub use restore::run_restore;
 
 use super::conclude::{Elapsed, Ending, Observation, Product, conclude};
 use super::writer::Writer;
@@ -31,7 +33,7 @@ const SAME_START: Seconds = Seconds(2.0);
 const SHORTEST_SEARCH_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_SEARCH_PAUSE: Duration = Duration::from_secs(1);
 
-/// A gbak backup within the user's command.
+/// A run of gbak within the user's command.
 pub struct Plan<'a> {
     pub command: &'a mut Command,
     pub gbak: &'a GbakCommand,

@@ -1,0 +1,96 @@
+//! Takes a line out of what a mail program, Markdown, Docker, journald or a terminal put around it.
+
+use serde::Deserialize;
+use std::borrow::Cow;
+
+pub struct Unwrapped<'a> {
+    pub text: Cow<'a, str>,
+    /// Quoted in a mail, so that the mail's own dates are not its.
+    pub is_quoted: bool,
+}
+
+impl Unwrapped<'_> {
+    pub fn into_owned(self) -> Unwrapped<'static> {
+        Unwrapped {
+            text: self.text.into_owned().into(),
+            is_quoted: self.is_quoted,
+        }
+    }
+}
+
+/// The lines within one line of a file. A bare carriage return ends one, and so does `\n` in a JSON string.
+pub fn lines_in(raw: &str) -> impl Iterator<Item = &str> {
+    let is_json = raw.trim_start().starts_with('"') && raw.contains("\\ngbak:");
+    let parts = raw.split('\r').filter(|part| !part.is_empty());
+    parts.flat_map(move |part| {
+        let mut rest = Some(part);
+        std::iter::from_fn(move || {
+            let text = rest.take()?;
+            let Some(at) = text.find("\\ngbak:").filter(|_| is_json) else {
+                return Some(text);
+            };
+            rest = Some(&text[at + 2..]);
+            Some(&text[..at])
+        })
+    })
+}
+
+pub fn unwrap(line: &str) -> Unwrapped<'_> {
+    let unquoted = line.trim_start_matches(['>', ' ', '\t']);
+    let mut text = Cow::from(unquoted.trim_matches('`'));
+    for strip in [
+        without_docker_json,
+        without_control_codes,
+        without_journal_fields,
+        without_typography,
+    ] {
+        if let Some(stripped) = strip(&text) {
+            text = stripped.into();
+        }
+    }
+    Unwrapped {
+        text,
+        is_quoted: line.starts_with('>'),
+    }
+}
+
+fn without_docker_json(line: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Entry {
+        log: String,
+        time: String,
+    }
+    if !line.starts_with("{\"log\":") {
+        return None;
+    }
+    let entry: Entry = serde_json::from_str(line).ok()?;
+    Some(format!("{} {}", entry.time, entry.log.trim_end()))
+}
+
+/// Colour codes, and the zeros of UTF-16 that was appended to another encoding.
+fn without_control_codes(line: &str) -> Option<String> {
+    let has_any = line.bytes().fold(false, |has_any, byte| {
+        has_any | (byte < b' ' && byte != b'\t')
+    });
+    has_any.then(|| anstream::adapter::strip_str(line).to_string())
+}
+
+/// The host and the unit in `Mar 08 02:00:01 host backup.sh[41]: text`. Their names say nothing of the line.
+fn without_journal_fields(line: &str) -> Option<String> {
+    let bracket = memchr::memchr(b']', line.as_bytes())?;
+    let (fields, message) = (&line[..bracket], line[bracket..].strip_prefix("]:")?);
+    let (fields, process) = fields.rsplit_once('[')?;
+    let mut words = fields.rsplitn(3, ' ');
+    let (_unit, _host, stamp) = (words.next()?, words.next()?, words.next()?);
+    let is_journal = process.parse::<u32>().is_ok() && stamp.rsplit(' ').next()?.contains(':');
+    is_journal.then(|| format!("{stamp}{message}"))
+}
+
+/// Mail programs put no-break spaces into what is pasted, and people make a figure bold.
+fn without_typography(line: &str) -> Option<String> {
+    let has_spaces = !line.is_ascii() && line.contains(['\u{a0}', '\u{202f}']);
+    let is_bold = memchr::memchr(b'*', line.as_bytes()).is_some()
+        && line.contains("**")
+        && !line.contains("***");
+    (has_spaces || is_bold).then(|| line.replace(['\u{a0}', '\u{202f}'], " ").replace("**", ""))
+}

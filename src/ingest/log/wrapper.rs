@@ -1,0 +1,181 @@
+//! Our own lines in a user's log, from `gbakmeter run`.
+//!
+//! The wrapper starts each line with our name. A whole text report runs from its headline to its next step.
+
+use super::event::Names;
+use crate::ingest::quantity::{Context, parse_duration, parse_size};
+use crate::ingest::sentence::Subject;
+use crate::model::{Basis, Figures, Status, Time};
+
+const OUR_NAME: &str = "gbakmeter: ";
+/// No report is longer, so one that was cut off ends here.
+const LONGEST_REPORT: usize = 80;
+
+#[derive(Debug)]
+pub struct Rated {
+    /// A backup or a restore.
+    pub work: Subject,
+    pub names: Names,
+    pub status: Status,
+    pub figures: Figures,
+}
+
+pub enum Reading {
+    NotOurs,
+    /// Ours, with nothing more to tell.
+    Ours,
+    /// With the line of its headline.
+    Rated(usize, Rated),
+}
+
+#[derive(Default)]
+pub struct OwnLines {
+    report: Option<Report>,
+}
+
+struct Report {
+    first_line: usize,
+    /// It may be wrapped over two lines.
+    headline: String,
+    names: Names,
+    /// It is a report of `analyze`, about a backup that is recorded elsewhere.
+    has_source: bool,
+    is_in_next_step: bool,
+}
+
+impl OwnLines {
+    pub fn read(&mut self, number: usize, text: &str) -> Reading {
+        if let Some(report) = &mut self.report
+            && number < report.first_line + LONGEST_REPORT
+        {
+            let is_last = report.add(number, text.trim());
+            return self
+                .report
+                .take_if(|_| is_last)
+                .and_then(Report::into_reading)
+                .unwrap_or(Reading::Ours);
+        }
+        // Each of our lines has a colon and a blank, and few of a script's do.
+        if !text.contains(": ") {
+            return Reading::NotOurs;
+        }
+        if let Some((_, line)) = text.split_once(OUR_NAME) {
+            return rating_in(line).map_or(Reading::Ours, |rated| Reading::Rated(number, rated));
+        }
+        if !is_headline(text) {
+            return Reading::NotOurs;
+        }
+        self.report = Some(Report {
+            first_line: number,
+            headline: text.trim().to_owned(),
+            names: Names::default(),
+            has_source: false,
+            is_in_next_step: false,
+        });
+        Reading::Ours
+    }
+}
+
+impl Report {
+    /// Returns whether the line was the report's last.
+    fn add(&mut self, number: usize, line: &str) -> bool {
+        if number == self.first_line + 1
+            && self.headline.contains('(')
+            && !self.headline.ends_with(')')
+        {
+            self.headline = format!("{} {line}", self.headline);
+        }
+        let row = |label: &str| Some(line.split_once(label)?.1.trim().to_owned());
+        self.names.fill_from(&Names {
+            database: row("database  "),
+            file: row("file  "),
+        });
+        self.has_source |= line.contains("source  ");
+        self.is_in_next_step |= line.contains("Next: ");
+        self.is_in_next_step && line.ends_with('.')
+    }
+
+    /// Only a report that names the file is of a whole backup that was made here.
+    fn into_reading(self) -> Option<Reading> {
+        let mut rated = rating_in(&self.headline)?;
+        let mut names = self.names;
+        names.fill_from(&rated.names);
+        rated.names = names;
+        (rated.names.file.is_some() && !self.has_source)
+            .then_some(Reading::Rated(self.first_line, rated))
+    }
+}
+
+fn is_headline(text: &str) -> bool {
+    const SIGNS: [&str; 8] = [
+        "/s, VERY SLOW (",
+        "/s, SLOW (",
+        "/s, MEDIUM (",
+        "/s, VERY FAST (",
+        "/s, not rated (",
+        ", so no speed",
+        ": speed unknown (",
+        " MB/s (",
+    ];
+    SIGNS
+        .iter()
+        .any(|&sign| text.contains(sign) && (sign != " MB/s (" || text.contains(": at least ")))
+}
+
+/// `erp.fdb: 9.8 MB/s, VERY SLOW (172.3 MB in 17.6 s)`, and the other forms in `words/en.ftl`.
+fn rating_in(headline: &str) -> Option<Rated> {
+    let (name, rating) = headline.trim().rsplit_once(": ")?;
+    let work = if rating.starts_with("restore") {
+        Subject::Restore
+    } else {
+        Subject::Backup
+    };
+    let (status, figures) = match rating {
+        "FAILED, so no speed" | "restore FAILED" => (Status::Failed, Figures::default()),
+        "INCOMPLETE, so no speed" | "restore INCOMPLETE" => {
+            (Status::Incomplete, Figures::default())
+        }
+        _ if rating.starts_with("restored") => (
+            Status::Ok,
+            figures_in(rating.trim_start_matches("restored")),
+        ),
+        _ if is_headline(headline) && !rating.contains("latest") => {
+            let figures = figures_in(rating.strip_suffix(')')?.rsplit_once('(')?.1);
+            // Without a size, nothing shows that a file was made.
+            (
+                if figures.size.is_some() {
+                    Status::Ok
+                } else {
+                    Status::Unconfirmed
+                },
+                figures,
+            )
+        }
+        _ => return None,
+    };
+    let database = name.rsplit(' ').next().map(str::to_owned);
+    Some(Rated {
+        work,
+        names: Names {
+            database,
+            file: None,
+        },
+        status,
+        figures,
+    })
+}
+
+/// "22.7 GB in 22 min 8 s", with either half missing or "at most" after it.
+fn figures_in(text: &str) -> Figures {
+    let (size, time) = text
+        .split_once(" in ")
+        .unwrap_or_else(|| match text.split_once(", ") {
+            Some((time, "size unknown")) => ("", time),
+            Some((size, _)) => (size, ""),
+            None => ("", ""),
+        });
+    let bound = time.strip_suffix(" at most");
+    let seconds = |text| parse_duration(text, Context::PLAIN).ok();
+    let time = Time::new(seconds(time), bound.and_then(seconds), Basis::Stated);
+    Figures::new(parse_size(size, Context::PLAIN).ok(), time)
+}
