@@ -51,6 +51,23 @@ def write_logs(target: Path, shape: str, count: int, total_bytes: int, as_one_fi
         (target / f"{number:05}.log").write_bytes(mark + text)
 
 
+SHORT_NIGHTS = {
+    "verbose": "{start} backup started\ngbak:readied database /db/erp.fdb for backup\ngbak:creating file /backup/erp.fbk\n"
+    "gbak:database /db/erp.fdb has a page size of 8192 bytes.\ngbak:writing tables\n"
+    "gbak:closing file, committing, and finishing. {size} bytes written\n{end} backup finished\n",
+    "script only": "{start} Starting backup of /db/erp.fdb\n{end} Backup finished, no errors, {size} bytes\n",
+}
+
+
+def write_short_nights(target: Path, shape: str, count: int) -> None:
+    """Two backups an hour, each in a few lines."""
+    with target.open("w") as file:
+        for number in range(count):
+            start = FIRST_NIGHT + timedelta(minutes=30 * number)
+            end = start + timedelta(seconds=800 + number * 7 % 50)
+            file.write(SHORT_NIGHTS[shape].format(start=start, end=end, size=(20 << 30) + number * 512))
+
+
 def write_backup_files(target: Path, count: int) -> None:
     """Sparse files of 1 GB, with a real header and end mark."""
     target.mkdir()

@@ -63,6 +63,16 @@ def logs(program: str) -> None:
         shutil.rmtree("logs")
 
 
+def million(program: str) -> None:
+    for shape in inputs.SHORT_NIGHTS:
+        inputs.write_short_nights(Path("million.log"), shape, 1_000_000)
+        command = [program, "analyze", "million.log"]
+        if "1000000 backups" not in subprocess.run(command, capture_output=True, text=True, check=True).stdout:
+            sys.exit(f"{shape}: not all backups were found")
+        print(f"a log of a million backups, {shape}: {race([command], 3)[0]:.2f} s, {peak_mb(*command):.0f} MB", flush=True)
+    Path("million.log").unlink()
+
+
 def files(program: str) -> None:
     for count in (1000, 10_000):
         inputs.write_backup_files(Path("files"), count)
@@ -105,7 +115,7 @@ def main(program: str, *wanted: str) -> None:
     program = str(Path(program).resolve())
     with tempfile.TemporaryDirectory(dir=Path(program).parent) as scratch:
         os.chdir(scratch)
-        for part in (startup, logs, files, formats, history, run):
+        for part in (startup, logs, million, files, formats, history, run):
             if not wanted or part.__name__ in wanted:
                 part(program)
 

@@ -38,6 +38,13 @@ impl Listing {
 
     /// A row of `ls -l`, `dir` or `du`. Its date is the file's, and not the log's.
     pub fn in_columns(sentence: &Sentence<'_>) -> Option<Self> {
+        // `stat -c '%n %s'`
+        if let [name, size] = &sentence.tokens[..]
+            && (name.class, size.class) == (Class::Path, Class::Number)
+        {
+            let size = sentence.text_of(size).parse().ok().map(Bytes)?;
+            return Some(Self::stated(sentence.text_of(name), size, false));
+        }
         let name = sentence
             .tokens
             .last()

@@ -40,7 +40,11 @@ pub fn read(lines: &[(usize, String)], name: &Arc<str>, explains: bool, found: &
         return;
     }
     let mut mentions = Mentions::default();
-    for (number, text) in lines {
+    // A line with a whole stamp is a program's.
+    let is_typed = |text: &str| {
+        Stamp::find(text).is_none_or(|stamp| stamp.date.is_none() || !stamp.has_seconds)
+    };
+    for (number, text) in lines.iter().filter(|(_, text)| is_typed(text)) {
         mentions.add(*number, &Sentence::new(text));
     }
     match (&mentions.sizes[..], &mentions.times[..]) {

@@ -1,6 +1,6 @@
 //! Logs, and the traps in them.
 
-use crate::support::{Site, column, fixture, gbak_lines, nightly_log};
+use crate::support::{Site, column, fixture, gbak_lines, nightly_log, read_both_ways, report_of};
 use serde_json::Value;
 
 #[test]
@@ -12,21 +12,15 @@ fn the_sample_logs_give_their_expected_figures() {
     for (name, case) in cases.as_object().unwrap() {
         let ran = site.run(&["analyze", &fixture(&format!("logs/{name}")), "-f", "json"]);
         assert!(!ran.out.contains("Not4RealUse"), "{name}");
+        let explained = site.run(&["analyze", &fixture(&format!("logs/{name}")), "--explain"]);
+        assert!(!explained.out.contains("Not4RealUse"), "{name}");
+        read_both_ways(&std::fs::read(fixture(&format!("logs/{name}"))).unwrap());
         let report = ran.json();
         let (found, wanted) = (
             report["backups"].as_array().unwrap(),
             case["backups"].as_array().unwrap(),
         );
-        // A chat summary with no stamp and no word of gbak is left to the user's own patterns.
-        assert_eq!(
-            found.len(),
-            if name == "ps-summary-key-value.log" {
-                0
-            } else {
-                wanted.len()
-            },
-            "{name}"
-        );
+        assert_eq!(found.len(), wanted.len(), "{name}");
         for (found, wanted) in found.iter().zip(wanted) {
             let is_near =
                 |field: &str, slack: f64| match (found[field].as_f64(), wanted[field].as_f64()) {
@@ -62,7 +56,14 @@ fn real_logs_agree_with_their_files_and_exit_codes() {
         let Some(stem) = name.strip_suffix(".log") else {
             continue;
         };
-        let backups = site.json(&["analyze", &fixture(&format!("gbak/{name}"))])["backups"].take();
+        read_both_ways(&std::fs::read(fixture(&format!("gbak/{name}"))).unwrap());
+        let mut report = site.json(&["analyze", &fixture(&format!("gbak/{name}"))]);
+        assert_eq!(
+            column(&report["restores"], "status"),
+            if stem.contains("restore") { "ok" } else { "" },
+            "{name}"
+        );
+        let backups = report["backups"].take();
         let is_silent =
             stem.contains("restore") || stem.contains("noverbose") || stem == "fb5-stdout";
         let status = if is_silent {
@@ -87,7 +88,7 @@ fn backups_in(log: &str) -> Value {
     let log = log
         .replace("{A}", &gbak_lines("a.fdb", "a.fbk", 1 << 30))
         .replace("{B}", &gbak_lines("b.fdb", "b.fbk", 2 << 30));
-    Site::new().write("x.log", log).json(&["analyze", "x.log"])["backups"].take()
+    report_of(&log)["backups"].take()
 }
 
 #[test]
@@ -224,7 +225,7 @@ fn durations_come_only_from_what_encloses_the_backup() {
 }
 
 #[test]
-fn failures_are_counted_once_and_restores_never() {
+fn failures_are_counted_once_and_a_restores_is_not_a_backups() {
     const REFUSED: &str =
         "gbak: ERROR:connection rejected\ngbak:Exiting before completion due to errors\n";
     const CUT: &str =
@@ -316,7 +317,16 @@ fn a_large_log_read_in_portions_keeps_every_night_and_its_line() {
     let log = nightly_log("erp", (0..1200).map(|night| Some(600 + night)))
         .replace("gbak:writing tables\n", &filler);
     assert!(log.len() > 16 << 20);
-    let backups = Site::new().write("x.log", &log).json(&["analyze", "x.log"])["backups"].take();
+    let backups = report_of(&log)["backups"].take();
+    let wide: Vec<u8> = "\u{feff}"
+        .encode_utf16()
+        .chain(log.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_eq!(
+        Site::new().write("x.log", wide).json(&["analyze", "x.log"])["backups"],
+        backups
+    );
     let closings = log
         .lines()
         .zip(1..)

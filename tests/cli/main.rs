@@ -5,10 +5,12 @@
 
 mod analyze;
 mod compare;
+mod composed;
 mod diagnosis;
 mod formats;
 mod gates;
 mod logs;
+mod pastes;
 mod properties;
 mod rate;
 mod screen;

@@ -1,3 +1,5 @@
+use gbakmeter::ingest::{Options, read_stream};
+use gbakmeter::model::{Details, Measurements};
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -199,4 +201,37 @@ pub fn nightly_log(database: &str, seconds: impl IntoIterator<Item = Option<i64>
         ))
     };
     first.iter_days().zip(seconds).filter_map(night).collect()
+}
+
+/// Reads a text once with skimming and once line by line, which must give the same records.
+pub fn read_both_ways(text: &[u8]) -> Measurements {
+    let [skimmed, thorough] = [false, true].map(|reads_every_line| {
+        let options = Options {
+            reads_every_line,
+            ..Options::default()
+        };
+        let mut measured = read_stream(text, "x.log", &options);
+        // Only the lines that skimming leaves out time each table.
+        for backup in &mut measured.backups {
+            let details = backup.details.as_deref().cloned().unwrap_or_default();
+            backup.details = Details {
+                tables: Vec::new(),
+                pages_read: None,
+                ..details
+            }
+            .shared();
+        }
+        measured
+    });
+    assert!(skimmed == thorough, "{skimmed:?}\n{thorough:?}");
+    skimmed
+}
+
+/// What `analyze` makes of a text, which is also read both ways.
+pub fn report_of(text: &str) -> Value {
+    read_both_ways(text.as_bytes());
+    Site::new()
+        .write("x.log", text)
+        .run(&["analyze", "x.log", "-f", "json"])
+        .json()
 }

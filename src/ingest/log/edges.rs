@@ -1,6 +1,7 @@
 //! The stamps on each side of a run, and how closely they enclose it.
 
 use super::event::{Event, Kind};
+use super::run::Run;
 use super::segment::{LONG_PAUSE, MINUTE, MOMENT, NEXT_NIGHT};
 use super::setting::{Setting, Step};
 use crate::ingest::sentence::{Act, Subject};
@@ -111,7 +112,8 @@ impl Edges {
 /// A logger stamps gbak's lines as they arrive, and a pipe may hold them back until the end.
 fn start_beside_logger(scripts: Option<Edge>, first: Edge, closing: Option<Edge>) -> Option<Edge> {
     let lead = scripts.and_then(|start| start.until(first));
-    if lead.is_some_and(|lead| lead <= Seconds(2.0)) {
+    if lead.is_some_and(|lead| lead <= Seconds(2.0)) && scripts.is_some_and(|start| start.is_direct)
+    {
         return scripts;
     }
     let length = closing.and_then(|closing| first.until(closing));
@@ -258,9 +260,7 @@ fn end_of(setting: Setting<'_>, start: Option<Edge>) -> Option<Edge> {
         let follows_a_pause = unsure.last().is_some_and(|(last, _)| {
             age(*last) > Some(MOMENT) && last.until(edge) >= Some(LONG_PAUSE)
         });
-        if follows_a_pause
-            || (is_next_start && !(holder.is_named() && run.is_other_step_than(holder)))
-        {
+        if follows_a_pause || (is_next_start && !waits_for(holder, run)) {
             break;
         }
         if event.is_other_work()
@@ -302,6 +302,20 @@ fn end_of(setting: Setting<'_>, start: Option<Edge>) -> Option<Edge> {
         }
     }
     last_of_unsure(setting, &unsure, start)
+}
+
+/// Whether `next` can have started only when `run` was done. Where each database has an end line of
+/// its own, one without it may have run beside the next.
+fn waits_for(next: &Run, run: &Run) -> bool {
+    let names_its_end = |event: &Event| {
+        event.is_end()
+            && matches!(&event.kind, Kind::Says(saying) if saying.names.database.is_some())
+    };
+    let may_overlap = !run.is_located()
+        && !run.has_ended()
+        && next.work == run.work
+        && next.trail().iter().any(names_its_end);
+    next.is_named() && run.is_other_step_than(next) && !may_overlap
 }
 
 /// With no word of an end, gbak ran in the only long silence. If there are several, they bound it together.

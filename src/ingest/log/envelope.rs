@@ -7,6 +7,8 @@ pub struct Unwrapped<'a> {
     pub text: Cow<'a, str>,
     /// Quoted in a mail, so that the mail's own dates are not its.
     pub is_quoted: bool,
+    /// Docker Compose prints the lines of all its containers together.
+    pub container: Option<String>,
 }
 
 impl Unwrapped<'_> {
@@ -14,6 +16,7 @@ impl Unwrapped<'_> {
         Unwrapped {
             text: self.text.into_owned().into(),
             is_quoted: self.is_quoted,
+            container: self.container,
         }
     }
 }
@@ -36,6 +39,8 @@ pub fn lines_in(raw: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn unwrap(line: &str) -> Unwrapped<'_> {
+    let (container, line) =
+        container_of(line).map_or((None, line), |(name, rest)| (Some(name.to_owned()), rest));
     let unquoted = line.trim_start_matches(['>', ' ', '\t']);
     let mut text = Cow::from(unquoted.trim_matches('`'));
     for strip in [
@@ -50,8 +55,20 @@ pub fn unwrap(line: &str) -> Unwrapped<'_> {
     }
     Unwrapped {
         text,
-        is_quoted: line.starts_with('>'),
+        is_quoted: line.starts_with('>') && container.is_none(),
+        container,
     }
+}
+
+/// `backup-1  | text`
+fn container_of(line: &str) -> Option<(&str, &str)> {
+    let bar = memchr::memchr(b'|', line.as_bytes())?;
+    let name = line[..bar].trim_end();
+    let (service, number) = name.rsplit_once(['-', '_'])?;
+    let is_name = service.starts_with(char::is_alphabetic)
+        && !service.contains(' ')
+        && number.parse::<u8>().is_ok();
+    is_name.then_some((name, &line[bar + 1..]))
 }
 
 fn without_docker_json(line: &str) -> Option<String> {

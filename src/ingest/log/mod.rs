@@ -132,7 +132,7 @@ impl LogReader {
 
     fn push_output(&mut self, number: usize, line: &Unwrapped<'_>, parsed: &Line<'_>) {
         self.has_output = true;
-        self.come_within_reach();
+        self.come_within_reach(line);
         self.keep_text(number, &line.text);
         self.segmenter
             .push_output(number, parsed, line.is_quoted, &mut self.script.stamps);
@@ -140,17 +140,17 @@ impl LogReader {
 
     fn push_other(&mut self, number: usize, line: Unwrapped<'_>) {
         if reach::has_sign(&line.text) {
-            self.come_within_reach();
+            self.come_within_reach(&line);
         }
-        if self.reach.takes_one() {
+        if self.reach.takes(&line) {
             self.push_script_line(number, &line);
         } else {
             self.reach.hold(number, line.into_owned());
         }
     }
 
-    fn come_within_reach(&mut self) {
-        let (has_gap, held) = self.reach.renew();
+    fn come_within_reach(&mut self, sign: &Unwrapped<'_>) {
+        let (has_gap, held) = self.reach.renew(sign);
         if let (true, Some((first, _))) = (has_gap, held.front()) {
             self.push_gap(*first);
         }

@@ -3,7 +3,7 @@
 use super::envelope::Unwrapped;
 use crate::reference::{LEXICON, Sense};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::LazyLock;
 
 /// In lines, on each side of a sign.
@@ -61,29 +61,39 @@ pub struct Reach {
     /// The latest lines out of reach, in case a sign follows them.
     held: Held,
     has_gap: bool,
+    /// Those that have shown a sign.
+    containers: HashSet<String>,
 }
 
 impl Reach {
     /// A sign was seen. Returns whether lines were lost since the last one, and those that were held.
-    pub fn renew(&mut self) -> (bool, Held) {
+    pub fn renew(&mut self, sign: &Unwrapped<'_>) -> (bool, Held) {
         self.lines_left = REACH;
-        (
-            std::mem::take(&mut self.has_gap),
-            std::mem::take(&mut self.held),
-        )
+        let mut held = std::mem::take(&mut self.held);
+        if let Some(container) = &sign.container {
+            self.containers.insert(container.clone());
+            held.retain(|(_, line)| line.container == sign.container);
+        }
+        (std::mem::take(&mut self.has_gap), held)
     }
 
-    /// Whether one more line is within reach.
-    pub fn takes_one(&mut self) -> bool {
-        let is_within = self.lines_left > 0;
-        self.lines_left = self.lines_left.saturating_sub(1);
-        is_within
+    /// Whether the line is within reach.
+    pub fn takes(&mut self, line: &Unwrapped<'_>) -> bool {
+        let is_of_another_container = line
+            .container
+            .as_ref()
+            .is_some_and(|name| !self.containers.contains(name));
+        if self.lines_left == 0 || is_of_another_container {
+            return false;
+        }
+        self.lines_left -= 1;
+        true
     }
 
     pub fn hold(&mut self, number: usize, line: Unwrapped<'static>) {
         if self.held.len() == REACH {
             self.held.pop_front();
-            self.has_gap = true;
+            self.has_gap |= self.lines_left == 0;
         }
         self.held.push_back((number, line));
     }

@@ -270,7 +270,11 @@ fn standing_of(setting: Setting<'_>, status_rule: Rule, figures: Figures) -> Opt
     let names_file =
         !run.files().is_empty() || (run.is_named() && figures.size.is_some() && lists_a_file(run));
     let by_wording = wordings_of_start(run).next().map(Standing::ByWording);
-    if run.is_located() || run.names_gbak || (names_file && (run.is_named() || !has_other_work)) {
+    if run.is_located()
+        || run.names_gbak
+        || status_rule == Rule::ToolRecord
+        || (names_file && (run.is_named() || !has_other_work))
+    {
         Some(Standing::Sure)
     } else if run.work == Work::Unknown {
         // A bare "start" and "end" may enclose any step of the job. Only a failure is too grave to leave out.

@@ -139,6 +139,10 @@ impl<'a> Sentence<'a> {
                     .find(|letter: char| !letter.is_alphabetic())
                     .unwrap_or(rest.len());
                 self.push(Class::Word(None), start + at, length);
+            } else if rest.starts_with("..") {
+                // A row of dots leads from a label to its value.
+                length = rest.len() - rest.trim_start_matches('.').len();
+                self.push(Class::Colon, start + at, length);
             } else if ":]".contains(letter) {
                 self.push(Class::Colon, start + at, length);
             } else if ",;.!?()[|".contains(letter) {

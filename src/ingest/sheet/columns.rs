@@ -90,6 +90,15 @@ impl Column {
     }
 }
 
+/// A figure, or a part of a sentence that has commas in it.
+fn is_no_heading(cell: &str) -> bool {
+    const MOST_WORDS_BESIDE_A_FIGURE: usize = 4;
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let is_wordy = cell.split(' ').count() > MOST_WORDS_BESIDE_A_FIGURE;
+    cell.starts_with(is_digit)
+        || (is_wordy && cell.split(' ').any(|word| word.starts_with(is_digit)))
+}
+
 fn kind_of(heading: &str) -> Option<Kind> {
     let words = &WORDS.sheet;
     let is_rate = heading.contains("/s") || heading.contains("/с") || heading.contains("per_s");
@@ -176,9 +185,7 @@ impl Layout {
     fn with_separator(head: &str, separator: u8, named: &[(Kind, String)]) -> Option<Self> {
         for (heading_row, cells) in records(head, separator).take(DEEPEST_HEADING).enumerate() {
             let Ok(cells) = cells else { continue };
-            let has_a_figure = cells
-                .iter()
-                .any(|cell| cell.starts_with(|letter: char| letter.is_ascii_digit()));
+            let has_a_figure = cells.iter().any(is_no_heading);
             let is_benchmarks = cells.iter().any(benchmark::owns);
             // A table of Markdown's counts only where its end is known too.
             let is_within_markdown =

@@ -289,7 +289,7 @@ impl<'a> Sheet<'a> {
         if name.is_empty() {
             None
         } else {
-            Some(unguarded(name).to_owned())
+            Some(unguarded(name).trim_matches(['`', '*']).to_owned())
         }
     }
 

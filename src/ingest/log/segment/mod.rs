@@ -5,6 +5,7 @@ mod tool_lines;
 
 use super::event::{Event, Kind, Names};
 use super::run::{Run, Work};
+use super::setting::NEIGHBOURS;
 use super::shell::Invocation;
 use super::wrapper::Rated;
 use crate::ingest::stamp::Stamp;
@@ -32,6 +33,8 @@ pub struct Segmenter {
     /// Names from lines that come before their run's start.
     waiting_names: Names,
     pub habits: Habits,
+    /// A line that ends an earlier run, and that run. Some tools back up several databases at once.
+    resumed: Option<(usize, usize)>,
 }
 
 /// What a log's first run shows of all its runs.
@@ -53,6 +56,7 @@ impl Segmenter {
             free_clock: None,
             waiting_names: Names::default(),
             habits: Habits::default(),
+            resumed: None,
         }
     }
 
@@ -67,6 +71,10 @@ impl Segmenter {
 
     pub fn push(&mut self, mut event: Event) {
         self.date_from_the_line_before(&mut event);
+        if let Some(run) = self.earlier_run_of(&event) {
+            self.resumed = Some((event.line, run));
+            return self.earlier[run].events.push(event);
+        }
         match &event.kind {
             Kind::Says(_) => return self.push_saying(event),
             Kind::Command(command) => return self.push_command((**command).clone(), event),
@@ -92,6 +100,37 @@ impl Segmenter {
             _ => {}
         }
         self.append(event);
+    }
+
+    /// The run before the current one that this event's line ends, by its database's name.
+    fn earlier_run_of(&self, event: &Event) -> Option<usize> {
+        if let Some((line, run)) = self.resumed
+            && line == event.line
+        {
+            return Some(run);
+        }
+        let Kind::Says(saying) = &event.kind else {
+            return None;
+        };
+        let database = Some(saying.names.database.as_deref()?);
+        if !event.is_end() || !self.current.conflicts_with(database, None) {
+            return None;
+        }
+        let is_its = |run: &Run| {
+            run.work == Work::Backup
+                && run.database().is_some()
+                && !run.conflicts_with(database, None)
+        };
+        let at = (0..self.earlier.len())
+            .rev()
+            .take(NEIGHBOURS / 2)
+            .find(|&at| is_its(&self.earlier[at]))?;
+        let run = &self.earlier[at];
+        let age = run
+            .began
+            .zip(event.stamp)
+            .and_then(|(began, now)| began.pause_until(now));
+        (!run.has_ended() && !run.has_failed() && age < Some(NEXT_NIGHT)).then_some(at)
     }
 
     fn append(&mut self, event: Event) {

@@ -80,9 +80,10 @@ impl Segmenter {
         };
         let is_dated = stamp.date.is_some() && now.date.is_some();
         let lies_behind = || {
-            stamp
-                .until(now)
-                .is_some_and(|span| (MOMENT..NEXT_NIGHT).contains(&span.seconds))
+            now.until(stamp).is_none()
+                && stamp
+                    .until(now)
+                    .is_some_and(|span| (MOMENT..NEXT_NIGHT).contains(&span.seconds))
         };
         act == Act::Begins
             && is_dated

@@ -175,7 +175,15 @@ impl Segmenter {
             } else {
                 self.current.work = work;
             }
-            self.current.start_here();
+            // The tail of a log is printed long after gbak started, and other lines may come between.
+            let is_head = matches!(
+                first,
+                Message::Version | Message::Header(_) | Message::Readied(_) | Message::Opened(_)
+            );
+            if is_head || self.has_seen_other_work() {
+                self.current.start_here();
+            }
+            self.current.core.end = self.current.events.len();
             self.current.is_quoted = is_quoted;
         }
         self.free_clock = None;
@@ -190,11 +198,6 @@ impl Segmenter {
             return false;
         };
         let was_announced = run.events[..run.core.start].iter().any(Event::is_start);
-        // After "Backup started", a bare "OK" may be about anything.
-        let is_its_end = !end.is_about(Subject::Unnamed)
-            || run.work == Work::Unknown
-            || run.has_failed()
-            || run.command.is_some();
         let idle = end
             .stamp
             .zip(stamp.or(self.now))
@@ -202,7 +205,6 @@ impl Segmenter {
         (run.work == work || run.work == Work::Unknown)
             && run.output.is_none()
             && run.rated().is_none()
-            && is_its_end
             && idle < Some(LONG_PAUSE)
             && if is_error {
                 run.has_failed() || !self.has_seen_other_work()
