@@ -82,9 +82,10 @@ impl<'a> Line<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let Some((start, end)) = find_tag(text) else {
             // The disk-full prompt has no tag.
-            let start = text
-                .find("Done with volume #")
-                .or_else(|| text.find("ERROR: Backup incomplete"))?;
+            let prompt = ["Done with volume #", "ERROR: Backup incomplete"]
+                .into_iter()
+                .find(|prompt| text.contains(prompt))?;
+            let start = text.find(prompt)?;
             let message = Message::Error("Backup incomplete: no room for the next volume");
             return Some(Self {
                 prefix: &text[..start],
@@ -213,17 +214,17 @@ impl<'a> Message<'a> {
 
 /// The number counts only with its unit after it: a log can stop in the middle of the digits.
 fn bytes_written(text: &str) -> Option<Bytes> {
-    let words: Vec<&str> = text.split_whitespace().collect();
+    let words = text.split_ascii_whitespace();
     let is_unit = |word: &str| {
         ["bytes", "Bytes", "octets"]
             .iter()
             .any(|unit| word.starts_with(unit))
     };
-    words
-        .windows(2)
-        .find(|pair| is_unit(pair[1]))
-        .and_then(|pair| digits(pair[0]))
-        .map(Bytes)
+    let (number, _) = words
+        .clone()
+        .zip(words.skip(1))
+        .find(|(_, next)| is_unit(next))?;
+    digits(number).map(Bytes)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::firebird::file_set::{
 use crate::model::*;
 use chrono::FixedOffset;
 use std::collections::HashMap;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Cursor, Read};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -41,8 +41,13 @@ pub struct BackupFile {
 }
 
 impl BackupFile {
-    pub fn on_disk(name: &str, path: &Path, file: &File, header: Header) -> io::Result<Self> {
-        let metadata = file.metadata()?;
+    pub fn on_disk(
+        name: &str,
+        path: &Path,
+        file: &File,
+        metadata: &Metadata,
+        header: Header,
+    ) -> io::Result<Self> {
         let is_whole = match header.part {
             None => Body::new([file], &header)?
                 .ends_properly(&header, Bytes(metadata.len()))?
@@ -186,8 +191,8 @@ fn from_set(files: &[BackupFile], zone: Option<FixedOffset>) -> Backup {
         }
     };
     Backup {
-        file: Some(first.name.clone()),
-        database: first.header.database.clone(),
+        file: Some(first.name.as_str().into()),
+        database: first.header.database.as_deref().map(Into::into),
         started: first.header.started.map(Moment::Clock),
         mode: Mode {
             compressed: first.header.compressed,

@@ -110,7 +110,7 @@ fn pieces_of(text: &str) -> Vec<Piece<'_>> {
             from_piece.find(|letter: char| !letter.is_alphabetic())
         };
         let (text, after) = from_piece.split_at(length.unwrap_or(from_piece.len()));
-        if !["st", "nd", "rd", "th", "de"].contains(&text) {
+        if !matches!(text, "st" | "nd" | "rd" | "th" | "de") {
             pieces.push(Piece { gap, text });
         }
         rest = after;
@@ -298,8 +298,9 @@ pub fn date_in_name(path: &str) -> Option<NaiveDate> {
 pub fn moment_in_name(path: &str) -> Option<(NaiveDate, Option<NaiveTime>)> {
     let name = crate::model::file_name(path);
     let opens_number = |&at: &usize| !name[..at].ends_with(|letter: char| letter.is_ascii_digit());
-    name.match_indices("20")
+    name.match_indices('2')
         .map(|(at, _)| at)
+        .filter(|&at| name[at..].starts_with("20"))
         .filter(opens_number)
         .find_map(|at| {
             let mut rest = &name[at..];

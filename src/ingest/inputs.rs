@@ -35,7 +35,10 @@ pub fn files_under(given: &Path) -> Vec<(PathBuf, Result<()>)> {
 
 fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {
     let mut files = Vec::new();
-    let mut entries = WalkDir::new(root).follow_links(true).into_iter();
+    let mut entries = WalkDir::new(root)
+        .follow_links(true)
+        .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
+        .into_iter();
     while let Some(entry) = entries.next() {
         match entry {
             // A baseline's report already holds all that its raw output does.
@@ -60,6 +63,5 @@ fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {
             _ => {}
         }
     }
-    files.sort_by(|a, b| a.0.cmp(&b.0));
     files
 }

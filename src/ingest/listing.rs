@@ -133,7 +133,7 @@ pub fn read(lines: &[(usize, String)], name: &Arc<str>, explains: bool, found: &
             );
         }
         let backup = Backup {
-            file: Some(listing.name),
+            file: Some(listing.name.into()),
             ..Backup::new(origin, Outcome::new(Status::Unconfirmed, figures, None))
         };
         found.add_hearsay(backup, Some(start));

@@ -118,7 +118,7 @@ impl Source<'_> {
         if let Some(header) = Header::parse(&head) {
             self.budget.spend(1)?;
             return Ok(Found::of_backup_file(BackupFile::on_disk(
-                self.name, path, &file, header,
+                self.name, path, &file, &metadata, header,
             )?));
         }
         file.rewind()?;

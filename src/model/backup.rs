@@ -13,8 +13,8 @@ use strum::{IntoStaticStr, VariantArray};
 pub struct Backup {
     pub origin: Origin,
     pub tool: Tool,
-    pub database: Option<String>,
-    pub file: Option<String>,
+    pub database: Option<Arc<str>>,
+    pub file: Option<Arc<str>>,
     pub started: Option<Moment>,
     pub outcome: Outcome,
     pub mode: Mode,

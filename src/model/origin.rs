@@ -12,7 +12,7 @@ pub enum Origin {
     Probe,
     Input {
         name: Arc<str>,
-        line: Option<usize>,
+        line: Option<u32>,
     },
 }
 
@@ -27,7 +27,7 @@ impl Origin {
     pub fn line(name: &Arc<str>, line: usize) -> Self {
         Self::Input {
             name: name.clone(),
-            line: Some(line),
+            line: line.try_into().ok(),
         }
     }
 
@@ -41,9 +41,9 @@ impl Origin {
         }
         if let Some((name, digits)) = text.rsplit_once(':')
             && !digits.starts_with(['0', '+'])
-            && let Ok(line) = digits.parse()
+            && let Ok(line) = digits.parse::<u32>()
         {
-            return Self::line(&name.into(), line);
+            return Self::line(&name.into(), line as usize);
         }
         Self::file(text)
     }
@@ -60,7 +60,7 @@ impl Origin {
 
     pub fn line_number(&self) -> Option<usize> {
         match self {
-            Self::Input { line, .. } => *line,
+            Self::Input { line, .. } => line.map(|line| line as usize),
             _ => None,
         }
     }

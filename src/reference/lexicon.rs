@@ -54,8 +54,8 @@ struct Entry {
 }
 
 pub struct Lexicon {
-    /// By the first two letters, the longest first.
-    entries: FxHashMap<[char; 2], Vec<Entry>>,
+    /// By the first three letters, the longest first.
+    entries: FxHashMap<[char; 3], Vec<Entry>>,
 }
 
 impl Lexicon {
@@ -128,12 +128,16 @@ impl Entry {
 }
 
 fn lower(letter: char) -> char {
-    letter.to_lowercase().next().unwrap_or(letter)
+    if letter.is_ascii() {
+        letter.to_ascii_lowercase()
+    } else {
+        letter.to_lowercase().next().unwrap_or(letter)
+    }
 }
 
-fn key_of(word: &str) -> [char; 2] {
+fn key_of(word: &str) -> [char; 3] {
     let mut letters = word.chars().map(lower);
-    [letters.next().unwrap_or(' '), letters.next().unwrap_or(' ')]
+    std::array::from_fn(|_| letters.next().unwrap_or(' '))
 }
 
 #[cfg(test)]

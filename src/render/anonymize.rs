@@ -89,9 +89,9 @@ impl Aliases {
         format!("{kind}-{}", known.entry(name.to_owned()).or_insert(next))
     }
 
-    fn replace(&mut self, kind: &'static str, name: Option<&mut String>) {
+    fn replace<T: AsRef<str> + From<String>>(&mut self, kind: &'static str, name: Option<&mut T>) {
         if let Some(name) = name {
-            *name = self.alias(kind, name);
+            *name = self.alias(kind, name.as_ref()).into();
         }
     }
 

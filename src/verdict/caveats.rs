@@ -134,13 +134,13 @@ fn of_remarks(backup: &Backup, list: &mut List) {
             Remark::Relayed => list.add(Caveat::Relayed, ASIDE),
             Remark::Renamed => list.add(
                 Caveat::Renamed {
-                    detail: backup.file.clone(),
+                    detail: backup.file.as_deref().map(str::to_owned),
                 },
                 DECISIVE,
             ),
             Remark::Displaced => list.add(
                 Caveat::Displaced {
-                    detail: backup.file.clone(),
+                    detail: backup.file.as_deref().map(str::to_owned),
                 },
                 DECISIVE,
             ),

@@ -20,7 +20,7 @@ pub struct Rated<'a> {
     pub cache: Option<Cache>,
     pub limit: Limit,
     pub disk: DiskVerdict,
-    pub caveats: Vec<Weighed<Caveat>>,
+    pub caveats: Box<[Weighed<Caveat>]>,
 }
 
 statements! {
@@ -43,7 +43,7 @@ impl<'a> Rated<'a> {
         let cache = cause::cache_of(backup);
         let limit = cause::limit_of(backup);
         let disk = disk::verdict(backup, cache, limit, probed);
-        let caveats = caveats::of_backup(backup, cache, limit, disk);
+        let caveats = caveats::of_backup(backup, cache, limit, disk).into();
         Self {
             backup,
             cache,

@@ -13,7 +13,7 @@ mod winsat;
 
 use super::pattern;
 use crate::model::{Bytes, Incident, Measurements, Micros, Origin, Probe, Seconds};
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use std::sync::{Arc, LazyLock};
 
 type Reader = fn(&Pasted<'_>, &mut Measurements);
@@ -67,9 +67,12 @@ const OWN_WORDS: [&str; 12] = [
 pub fn may_occur_in(text: &str) -> bool {
     static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let signs = READERS.iter().flat_map(|(signs, _)| *signs);
-        AhoCorasick::new(signs).expect("a few short words are far from any limit")
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(signs)
+            .expect("a few short words are far from any limit")
     });
-    SIGNS.is_match(text)
+    SIGNS.find(text).is_some()
 }
 
 /// Whether a line is surely a benchmark's. A speed alone, as dd prints it, is in many logs.

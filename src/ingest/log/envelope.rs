@@ -29,7 +29,8 @@ pub fn lines_in(raw: &str) -> impl Iterator<Item = &str> {
         let mut rest = Some(part);
         std::iter::from_fn(move || {
             let text = rest.take()?;
-            let Some(at) = text.find("\\ngbak:").filter(|_| is_json) else {
+            let escaped_break = if is_json { text.find("\\ngbak:") } else { None };
+            let Some(at) = escaped_break else {
                 return Some(text);
             };
             rest = Some(&text[at + 2..]);

@@ -139,7 +139,7 @@ impl LogReader {
     }
 
     fn push_other(&mut self, number: usize, line: Unwrapped<'_>) {
-        if reach::has_sign(&line.text) {
+        if self.reach.is_renewed_by(&line) {
             self.come_within_reach(&line);
         }
         if self.reach.takes(&line) {

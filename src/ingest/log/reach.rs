@@ -6,7 +6,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use std::collections::{HashSet, VecDeque};
 use std::sync::LazyLock;
 
-/// In lines, on each side of a sign.
+/// In lines, on each side of a sign, at least.
 const REACH: usize = 60;
 const OTHER_SIGNS: [&str; 6] = [
     ".fbk",
@@ -66,9 +66,14 @@ pub struct Reach {
 }
 
 impl Reach {
+    /// Whether the line is a sign, unless the last one is so near that it makes no difference.
+    pub fn is_renewed_by(&self, line: &Unwrapped<'_>) -> bool {
+        (self.lines_left <= REACH || line.container.is_some()) && has_sign(&line.text)
+    }
+
     /// A sign was seen. Returns whether lines were lost since the last one, and those that were held.
     pub fn renew(&mut self, sign: &Unwrapped<'_>) -> (bool, Held) {
-        self.lines_left = REACH;
+        self.lines_left = 2 * REACH;
         let mut held = std::mem::take(&mut self.held);
         if let Some(container) = &sign.container {
             self.containers.insert(container.clone());

@@ -17,6 +17,9 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// A name is looked for among this many backups, to be stored once.
+const RECENT_BACKUPS: usize = 8;
+
 /// How sure it is that a run is gbak's. Scripts say "backup" of cold copies and of other products too.
 #[derive(Clone, Copy, PartialEq)]
 enum Standing {
@@ -122,22 +125,22 @@ impl Records {
         let run = case.setting.run;
         let (mut database, mut file) = (None, None);
         if !run.is_tangled() {
-            database = run.database().map(str::to_owned);
-            file = run.files().first().cloned();
+            database = run.database();
+            file = run.files().first().map(String::as_str);
         }
         if run.work == Work::Restore {
             return self.found.add_restore(
                 Restore {
                     origin,
-                    database,
-                    file,
+                    database: database.map(str::to_owned),
+                    file: file.map(str::to_owned),
                     started: None,
                     outcome,
                 },
                 start,
             );
         }
-        let named_date = file.as_deref().and_then(date_in_name);
+        let named_date = file.and_then(date_in_name);
         let stamped_date = start.and_then(|stamp| stamp.date);
         self.found.evidence.add(
             stamped_date
@@ -146,8 +149,8 @@ impl Records {
         );
         let backup = Backup {
             tool: run.tool(),
-            database,
-            file,
+            database: database.map(|name| self.shared_name(name)),
+            file: file.map(|name| self.shared_name(name)),
             started: named_date.map(Moment::Date),
             mode: run.mode(),
             details: self.shared(details_of(case.setting)),
@@ -156,7 +159,25 @@ impl Records {
         self.found.add(backup, start)
     }
 
-    /// Night after night, the details are the same.
+    /// Night after night, the names are the same.
+    fn shared_name(&self, name: &str) -> Arc<str> {
+        let recent = self
+            .found
+            .measured
+            .backups
+            .iter()
+            .rev()
+            .take(RECENT_BACKUPS);
+        let mut names = recent
+            .flat_map(|backup| [&backup.database, &backup.file])
+            .flatten();
+        names
+            .find(|known| ***known == *name)
+            .cloned()
+            .unwrap_or_else(|| name.into())
+    }
+
+    /// So are the details.
     fn shared(&self, details: Details) -> Option<Arc<Details>> {
         let last = self
             .found

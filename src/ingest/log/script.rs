@@ -49,7 +49,10 @@ impl ScriptReader {
         let stamps = self.stamps_in(&sentence);
         let stamp = stamps.last().map(|(_, stamp)| *stamp);
         // A shell repeats the command when it reports that the command failed.
-        let command = text.split("||").next().unwrap_or(text);
+        let command = text
+            .match_indices('|')
+            .find(|(at, _)| text[*at..].starts_with("||"))
+            .map_or(text, |(at, _)| &text[..at]);
         if let Some(invocation) = Invocation::find(command)
             && !Sentence::new(command).says_failure()
         {

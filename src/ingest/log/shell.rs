@@ -159,8 +159,9 @@ pub fn is_control_statement(text: &str) -> bool {
 
 /// The times from bash, zsh, BSD or GNU `time`, or PowerShell's `Measure-Command`.
 pub fn times_in(text: &str) -> Vec<Kind> {
-    const SIGNS: [&str; 5] = ["real", "user", "sys", "TotalSeconds", "(wall"];
-    let is_sign = |word: &str| SIGNS.iter().any(|sign| word.ends_with(sign));
+    let is_sign = |word: &str| {
+        matches!(word, "real" | "sys" | "TotalSeconds" | "(wall") || word.ends_with("user")
+    };
     if !text.split_ascii_whitespace().any(is_sign) {
         return Vec::new();
     }

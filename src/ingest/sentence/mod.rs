@@ -107,13 +107,16 @@ impl<'a> Sentence<'a> {
 
     /// `chunk` has no blanks.
     fn add_chunk(&mut self, chunk: &str, start: usize) {
-        if ["-", "--", "–", "—", "->"].contains(&chunk) {
+        if matches!(chunk, "-" | "--" | "–" | "—" | "->") {
             return self.push(Class::Colon, start, chunk.len());
         }
+        if !may_be_path(chunk) {
+            return self.add_words(chunk, start);
+        }
         let bare =
-            chunk.trim_start_matches(|letter| AROUND_A_PATH.contains(letter) && letter != '.');
+            chunk.trim_start_matches(|letter| AROUND_A_PATH.contains(&letter) && letter != '.');
         let start_of_bare = start + chunk.len() - bare.len();
-        let bare = bare.trim_end_matches(|letter| AROUND_A_PATH.contains(letter));
+        let bare = bare.trim_end_matches(|letter| AROUND_A_PATH.contains(&letter));
         if !is_path(bare) {
             return self.add_words(chunk, start);
         }
@@ -143,9 +146,9 @@ impl<'a> Sentence<'a> {
                 // A row of dots leads from a label to its value.
                 length = rest.len() - rest.trim_start_matches('.').len();
                 self.push(Class::Colon, start + at, length);
-            } else if ":]".contains(letter) {
+            } else if matches!(letter, ':' | ']') {
                 self.push(Class::Colon, start + at, length);
-            } else if ",;.!?()[|".contains(letter) {
+            } else if matches!(letter, ',' | ';' | '.' | '!' | '?' | '(' | ')' | '[' | '|') {
                 self.push(Class::Comma, start + at, length);
             }
             at += length;
@@ -179,7 +182,11 @@ impl<'a> Sentence<'a> {
             let is_wordlike =
                 |token: &&Token| matches!(token.class, Class::Word(_) | Class::Number);
             let words = self.tokens[next..].iter().take_while(is_wordlike);
-            if let Some((sense, count)) = LEXICON.look_up(words.map(|word| self.text_of(word))) {
+            // "7 zip" is the only phrase that starts with a digit.
+            let may_have_sense = token.class != Class::Number || token.range.len() == 1;
+            if may_have_sense
+                && let Some((sense, count)) = LEXICON.look_up(words.map(|word| self.text_of(word)))
+            {
                 next += count - 1;
                 token.class = Class::Word(Some(sense));
                 token.range.end = self.tokens[next].range.end;
@@ -192,7 +199,9 @@ impl<'a> Sentence<'a> {
     }
 }
 
-const AROUND_A_PATH: &str = "\"'`«»()[]<>,;:.!?";
+const AROUND_A_PATH: [char; 17] = [
+    '"', '\'', '`', '«', '»', '(', ')', '[', ']', '<', '>', ',', ';', ':', '.', '!', '?',
+];
 
 fn length_of_number(text: &str) -> usize {
     let bytes = text.as_bytes();
@@ -205,10 +214,16 @@ fn length_of_number(text: &str) -> usize {
     }
 }
 
+/// A quick test, which most words fail.
+fn may_be_path(word: &str) -> bool {
+    word.bytes()
+        .any(|byte| matches!(byte, b'.' | b'/' | b'\\' | b'@'))
+}
+
 /// Whether a word names a file, a folder or an account. Dates have slashes too, but start with a digit.
 pub fn is_path(word: &str) -> bool {
-    let word = word.trim_end_matches(|letter| AROUND_A_PATH.contains(letter));
-    let word = word.trim_start_matches(|letter| AROUND_A_PATH.contains(letter));
+    let word = word.trim_end_matches(|letter| AROUND_A_PATH.contains(&letter));
+    let word = word.trim_start_matches(|letter| AROUND_A_PATH.contains(&letter));
     if word.contains(['\\', '@']) || word.starts_with('/') || word.contains(":/") {
         return true;
     }

@@ -273,7 +273,7 @@ impl<'a> Sheet<'a> {
             figures = estimated_from_database(figures);
         }
         let mut backup = Backup {
-            database: self.database(row),
+            database: self.database(row).map(Into::into),
             ..Backup::new(origin, Outcome::new(status, figures, None))
         };
         if self.layout.is_ours {

@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
             .cell("source")
             .map(Origin::parse)
             .or(Some(plain.origin));
-        record.database = plain.database.map(Into::into);
+        record.database = plain.database.map(|name| name.to_string().into());
         record.tool = self.cell("tool").and_then(Tool::from_name);
         record.basis = self.cell("basis").and_then(Basis::from_name);
         record.at_most_seconds = self

@@ -54,7 +54,14 @@ impl Stamp {
             ));
         };
         let under = |order| with_days(on_the_clock, from, to, order);
-        let (time, order) = match (under(DateOrder::Dmy), under(DateOrder::Mdy)) {
+        let is_ambiguous = matches!(from, Date::Either { .. }) || matches!(to, Date::Either { .. });
+        let day_first = under(DateOrder::Dmy);
+        let month_first = if is_ambiguous {
+            under(DateOrder::Mdy)
+        } else {
+            day_first
+        };
+        let (time, order) = match (day_first, month_first) {
             (Some(day_first), Some(month_first)) => (day_first.min(month_first), None),
             (Some(day_first), None) => (day_first, Some(DateOrder::Dmy)),
             (None, month_first) => (month_first?, Some(DateOrder::Mdy)),

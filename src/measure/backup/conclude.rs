@@ -113,8 +113,8 @@ pub fn conclude(seen: Observation) -> Backup {
     };
     let evidence = if has_finished { seen.evidence } else { None };
     Backup {
-        database: seen.order.database,
-        file: seen.order.file,
+        database: seen.order.database.map(Into::into),
+        file: seen.order.file.map(Into::into),
         started: Some(seen.started),
         mode: seen.order.mode.or(Mode {
             workers: seen.transcript.mode().workers,

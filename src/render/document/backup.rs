@@ -186,7 +186,10 @@ impl<'a> Author<'a> {
         let switches = (!backup.switches().is_empty()).then(|| backup.switches().join(" "));
         let other_users = backup.facts().and_then(|facts| facts.other_attachments);
         let facts = self.facts([
-            (Label::Database, backup.database.clone()),
+            (
+                Label::Database,
+                backup.database.as_deref().map(str::to_owned),
+            ),
             (Label::Size, self.database_size(backup)),
             (Label::Settings, self.settings(backup)),
             (
@@ -198,8 +201,9 @@ impl<'a> Author<'a> {
                 Label::File,
                 backup
                     .file
-                    .clone()
-                    .filter(|file| file != backup.origin.name()),
+                    .as_deref()
+                    .filter(|file| *file != backup.origin.name())
+                    .map(str::to_owned),
             ),
             (
                 Label::Started,

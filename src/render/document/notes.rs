@@ -50,7 +50,7 @@ impl<'a> Author<'a> {
         let judged = self.judged;
         let mut caveats = Vec::new();
         match judged.subject() {
-            Some(subject) => caveats.clone_from(&subject.caveats),
+            Some(subject) => caveats.extend_from_slice(&subject.caveats),
             None => {
                 for (place, (_, latest)) in judged.latest_backups().enumerate() {
                     // The decision is about the worst database.

@@ -72,7 +72,7 @@ impl<'a> Author<'a> {
         if let Origin::Input { .. } = backup.origin {
             facts.push((Label::Source, Some(self.value(&backup.origin))));
         } else if backup.finished() && !backup.mode.piped {
-            facts.push((Label::File, backup.file.clone()));
+            facts.push((Label::File, backup.file.as_deref().map(str::to_owned)));
         }
         self.facts(facts)
     }

@@ -136,8 +136,8 @@ impl From<BackupRecord<'_>> for Backup {
         Self {
             origin: record.source.unwrap_or_else(|| Origin::file("")),
             tool: record.tool.unwrap_or(Tool::Gbak),
-            database: record.database.map(Cow::into_owned),
-            file: record.file.map(Cow::into_owned),
+            database: record.database.map(Into::into),
+            file: record.file.map(Into::into),
             started: record.started,
             outcome: Outcome::new(record.status.unwrap_or(Status::Unconfirmed), figures, cause),
             mode: record.mode,

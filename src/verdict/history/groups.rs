@@ -184,7 +184,7 @@ mod tests {
             "other:/db/crm.fdb",
         ];
         let backup = |name: &str| Backup {
-            database: Some(name.to_owned()),
+            database: Some(name.into()),
             ..Backup::new(
                 Origin::Run,
                 Outcome::new(Status::Ok, Figures::default(), None),

@@ -147,26 +147,9 @@ fn with_shared_label(histories: &mut [History]) -> Vec<&mut History> {
         .collect()
 }
 
-/// A backup whose figures can be held against its neighbours'.
-struct Timed {
-    row: usize,
-    size: Bytes,
-    time: Seconds,
-    speed: Speed,
-}
-
-impl Timed {
-    fn of(row: usize, backup: &Backup) -> Option<Self> {
-        if backup.trial() == Some(Trial::Stream) || backup.mode.partial {
-            return None;
-        }
-        Some(Self {
-            row,
-            size: backup.size()?,
-            time: backup.seconds()?,
-            speed: backup.speed()?,
-        })
-    }
+/// Whether a backup's figures can be held against its neighbours'.
+fn is_comparable(backup: &Backup) -> bool {
+    backup.speed().is_some() && backup.trial() != Some(Trial::Stream) && !backup.mode.partial
 }
 
 struct Typical {
@@ -176,24 +159,26 @@ struct Typical {
 }
 
 impl Typical {
-    fn of(timed: &[Timed]) -> Option<Self> {
+    fn of(backups: &[Backup], timed: &[usize]) -> Option<Self> {
+        let all = || timed.iter().map(|&row| &backups[row]);
         Some(Self {
-            size: Bytes(median(timed.iter().map(|backup| backup.size.value()))? as u64),
-            time: median(timed.iter().map(|backup| backup.time))?,
-            speed: median(timed.iter().map(|backup| backup.speed))?,
+            size: Bytes(median(all().filter_map(Backup::size).map(Bytes::value))? as u64),
+            time: median(all().filter_map(Backup::seconds))?,
+            speed: median(all().filter_map(Backup::speed))?,
         })
     }
 }
 
 fn summarize(backups: &[Backup], rows: Vec<usize>) -> History {
     let all = || rows.iter().map(|&row| &backups[row]);
-    let timed: Vec<Timed> = rows
-        .iter()
-        .filter_map(|&row| Timed::of(row, &backups[row]))
-        .collect();
-    let speeds = || timed.iter().map(|backup| backup.speed);
-    let typical = Typical::of(&timed);
-    let database = all().rev().find_map(|backup| backup.database.clone());
+    let mut timed = rows.clone();
+    timed.retain(|&row| is_comparable(&backups[row]));
+    let speeds = || timed.iter().filter_map(|&row| backups[row].speed());
+    let typical = Typical::of(backups, &timed);
+    let database = all()
+        .rev()
+        .find_map(|backup| backup.database.as_deref())
+        .map(str::to_owned);
     let mut bands = BTreeMap::new();
     for speed in all().filter_map(gbak_speed) {
         *bands.entry(METHOD.band_of(speed)).or_default() += 1;
@@ -216,7 +201,7 @@ fn summarize(backups: &[Backup], rows: Vec<usize>) -> History {
         median_seconds: typical.as_ref().map(|typical| typical.time),
         bands,
         missing_nights: nights::missing(all().map(|backup| backup.started)),
-        growth: growth(comparable),
+        growth: growth(backups, comparable),
         changes: changes(backups, comparable, database.as_deref()),
         is_past: false,
         database,
@@ -231,11 +216,14 @@ fn latest(backups: &[Backup], rows: &[usize]) -> usize {
     rows.iter().copied().rfind(counts).unwrap_or(rows[0])
 }
 
-fn changes(backups: &[Backup], timed: &[Timed], database: Option<&str>) -> Vec<Change> {
-    let speeds: Vec<Speed> = timed.iter().map(|backup| backup.speed).collect();
+fn changes(backups: &[Backup], timed: &[usize], database: Option<&str>) -> Vec<Change> {
+    let speeds: Vec<Speed> = timed
+        .iter()
+        .filter_map(|&row| backups[row].speed())
+        .collect();
     let mut changes = Vec::new();
     for shift in trend::shifts(&speeds) {
-        let row = timed[shift.index].row;
+        let row = timed[shift.index];
         changes.push(Change {
             database: database.map(str::to_owned),
             kind: shift.kind,
@@ -250,13 +238,13 @@ fn changes(backups: &[Backup], timed: &[Timed], database: Option<&str>) -> Vec<C
     changes
 }
 
-fn growth(timed: &[Timed]) -> Option<Growth> {
+fn growth(backups: &[Backup], timed: &[usize]) -> Option<Growth> {
     let count = (timed.len() / 2).min(*GROWTH_BACKUPS.end());
     if !GROWTH_BACKUPS.contains(&count) {
         return None;
     }
-    let first = Typical::of(&timed[..count])?;
-    let last = Typical::of(&timed[timed.len() - count..])?;
+    let first = Typical::of(backups, &timed[..count])?;
+    let last = Typical::of(backups, &timed[timed.len() - count..])?;
     Some(Growth {
         size_percent: Percent::change(first.size.value(), last.size.value()),
         duration_percent: Percent::change(first.time.value(), last.time.value()),

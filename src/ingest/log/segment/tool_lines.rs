@@ -35,14 +35,12 @@ impl Segmenter {
         }
         if self.output_continues(message, is_interrupted) {
             self.current.core.end = self.current.core.end.max(self.events_before_live_line());
-        } else if matches!(message, Message::Total | Message::Other) {
-            return;
-        } else if matches!(message, Message::Closing(_))
-            && !is_interrupted
-            && self.close_tangled_run(number, line)
-        {
-            return;
         } else {
+            let is_a_second_closing = matches!(message, Message::Closing(_)) && !is_interrupted;
+            let opens_nothing = matches!(message, Message::Total | Message::Other);
+            if opens_nothing || (is_a_second_closing && self.close_tangled_run(number, line)) {
+                return;
+            }
             let output = Output::new(Tool::Gbak, number, own_stamp());
             self.begin_output(output, message, is_quoted);
         }
