@@ -127,6 +127,12 @@ impl<R: Read + Seek> Body<R> {
         })
     }
 
+    pub fn of_one_file(file: R, length: u64) -> Self {
+        Self {
+            parts: vec![(file, 0..length)],
+        }
+    }
+
     pub fn size(&self) -> Bytes {
         Bytes(
             self.parts

@@ -6,6 +6,7 @@ use crate::firebird::file_set::{
 };
 use crate::model::*;
 use chrono::FixedOffset;
+use rayon::prelude::*;
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
 use std::io::{self, Cursor, Read};
@@ -25,6 +26,8 @@ const LONGEST_BACKUP: Seconds = Seconds(7.0 * 86_400.0);
 /// Time zones differ by whole quarters of an hour, and by this much at most.
 const QUARTER_HOUR: Seconds = Seconds(900.0);
 const FARTHEST_ZONE: Seconds = Seconds(15.0 * 3600.0);
+
+const MANY_FILES: usize = 100;
 
 pub struct BackupFile {
     /// How many other backups come before it in the input.
@@ -49,7 +52,7 @@ impl BackupFile {
         header: Header,
     ) -> io::Result<Self> {
         let is_whole = match header.part {
-            None => Body::new([file], &header)?
+            None => Body::of_one_file(file, metadata.len())
                 .ends_properly(&header, Bytes(metadata.len()))?
                 .into(),
             Some(_) => Answer::CannotTell,
@@ -159,9 +162,13 @@ pub fn into_backups(files: Vec<BackupFile>, zone: Option<FixedOffset>) -> Vec<(u
             }
         }
     }
-    sets.iter()
-        .map(|set| (set[0].position, from_set(set, zone)))
-        .collect()
+    let placed = |set: &Vec<BackupFile>| (set[0].position, from_set(set, zone));
+    // Starting threads would take longer than a few files do.
+    if sets.len() < MANY_FILES {
+        sets.iter().map(placed).collect()
+    } else {
+        sets.par_iter().map(placed).collect()
+    }
 }
 
 fn from_set(files: &[BackupFile], zone: Option<FixedOffset>) -> Backup {

@@ -5,11 +5,13 @@ use crate::model::{
     Seconds, Status, Time, file_name,
 };
 use chrono::{NaiveDate, NaiveDateTime};
+use rustc_hash::FxHashMap;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 /// A script's stamp and gbak's header can be this far apart and still mean the same start.
 const SAME_START: Seconds = Seconds(120.0);
+const STARTING_UP: Seconds = Seconds(3.0);
 /// Each backup is held against this many earlier ones, which bounds the work when all look alike.
 const MOST_CANDIDATES: usize = 16;
 /// `ls -h` and the like are off by up to this part of a size.
@@ -24,6 +26,8 @@ enum Key<'a> {
     Origin(&'a Origin),
     /// A file's name, and the date unless the name is enough.
     Name(&'a str, Option<NaiveDate>),
+    /// A start to the second differs between a script's stamp and a measurement.
+    Day(NaiveDate, &'a str),
     Start(NaiveDateTime),
 }
 
@@ -31,7 +35,7 @@ enum Key<'a> {
 #[derive(Default)]
 struct Index {
     hasher: RandomState,
-    latest: HashMap<u64, usize>,
+    latest: FxHashMap<u64, usize>,
     /// Each entry is a row, and the entry before it with the same key.
     entries: Vec<(usize, Option<usize>)>,
 }
@@ -42,7 +46,7 @@ impl Index {
         backup: &Backup,
         name: Option<&str>,
         name_is_unique: bool,
-    ) -> [Option<u64>; 4] {
+    ) -> [Option<u64>; 5] {
         let clock = clock_of(backup);
         let is_bare = backup.size().is_none() && clock.is_none();
         let by_name = match (name, backup.started) {
@@ -50,11 +54,18 @@ impl Index {
             (Some(name), Some(started)) => Some(Key::Name(name, Some(started.date()))),
             _ => None,
         };
+        let may_lack_other_keys = backup.session().is_some()
+            || backup.size().is_none()
+            || backup.figures().doubts.is_rounded;
+        let by_day = clock
+            .zip(backup.short_name())
+            .map(|(clock, database)| Key::Day(clock.date(), database));
         let keys = [
             is_bare.then_some(Key::Origin(&backup.origin)),
             backup.size().map(Key::Size),
             by_name,
             clock.map(Key::Start),
+            if may_lack_other_keys { by_day } else { None },
         ];
         keys.map(|key| Some(self.hasher.hash_one(key?)))
     }
@@ -276,6 +287,9 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
         return false;
     }
     let at_once = signs.gap == Some(Seconds::ZERO);
+    // A script stamps its log a moment before the wrapper takes the time.
+    let is_wrapped = first.session().is_some() != second.session().is_some()
+        && signs.gap.is_some_and(|gap| gap <= STARTING_UP);
     let same_size = signs.size == Some(true);
     let same_name = signs.name == Some(true);
     let same_time = first.seconds().is_some() && first.seconds() == second.seconds();
@@ -301,7 +315,7 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
             (same_size
                 && (same_time
                     || (signs.gap.is_some() && signs.name.or(signs.database) == Some(true))))
-                || (at_once && first.status() == second.status() && is_one_job)
+                || ((at_once || is_wrapped) && first.status() == second.status() && is_one_job)
         }
         // One has the size and the other the time.
         _ => {

@@ -33,7 +33,7 @@ use source::Source;
 use std::path::{Path, PathBuf};
 
 /// Files are read this many at a time, which bounds what waits to be merged.
-const BATCH: usize = 512;
+const BATCH: usize = 2048;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {

@@ -93,18 +93,18 @@ fn add(first: u64, second: u64, carry: &mut bool) -> u64 {
 /// One bit for each place in the chunk at which `word` starts.
 #[inline(always)]
 fn places_of<S: Simd>(simd: S, window: &[u8; WINDOW], word: &[u8]) -> u64 {
-    let mut places = u8x64::from_slice(simd, &window[..CHUNK]).simd_eq(word[0]);
-    for offset in 1..word.len() {
-        places &= u8x64::from_slice(simd, &window[offset..offset + CHUNK]).simd_eq(word[offset]);
+    // Gathering the differences and comparing once is twice as fast as comparing each letter.
+    let mut differences = u8x64::splat(simd, 0);
+    for (offset, &letter) in word.iter().enumerate() {
+        differences |= u8x64::from_slice(simd, &window[offset..offset + CHUNK]) ^ letter;
     }
-    places.to_bitmask()
+    differences.simd_eq(0).to_bitmask()
 }
 
 #[inline(always)]
 fn places_in_columns<S: Simd>(simd: S, window: &[u8; WINDOW]) -> u64 {
     let bytes = u8x64::from_slice(simd, &window[..CHUNK]);
-    (bytes.simd_eq(b' ') | bytes.simd_eq(b'.') | (bytes.simd_ge(b'0') & bytes.simd_le(b'9')))
-        .to_bitmask()
+    (bytes.simd_eq(b' ') | bytes.simd_eq(b'.') | (bytes - b'0').simd_le(9)).to_bitmask()
 }
 
 #[cfg(test)]

@@ -26,14 +26,14 @@ pub enum Keep {
 
 /// Whether a line of a text opens a record. A crash leaves zeros, and trimming a file cuts its first line.
 pub fn has_a_record(head: &[u8]) -> bool {
-    let opens_record = |line: &[u8]| {
-        let version = line
-            .strip_prefix(RECORD_OPENING.as_bytes())
-            .and_then(<[u8]>::first);
-        version.is_some_and(u8::is_ascii_digit)
+    let opens_record = |at: usize| {
+        let opens_line = matches!(head[..at].last(), None | Some(b'\n' | 0));
+        opens_line
+            && head
+                .get(at + RECORD_OPENING.len())
+                .is_some_and(u8::is_ascii_digit)
     };
-    head.split(|&byte| byte == b'\n' || byte == 0)
-        .any(opens_record)
+    memchr::memmem::find_iter(head, RECORD_OPENING).any(opens_record)
 }
 
 pub fn is_saved_report(head: &[u8]) -> bool {

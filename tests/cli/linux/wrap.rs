@@ -370,3 +370,42 @@ fn a_nights_log_gains_three_lines_at_most() {
     assert!(own_lines(&[], "absent.fdb")[1].contains("No such file"));
     assert!(own_lines(&["--verbose"], "db.fdb").len() > 10);
 }
+
+#[test]
+#[ignore = "needs Firebird"]
+fn restores_are_recorded_and_a_log_with_our_lines_counts_each_run_once() {
+    let site = small_site();
+    let script = r#"
+        job() { date '+%F %T start'; "$0" run --record history -- gbak "$@"; date '+%F %T end'; }
+        exec >>log 2>&1
+        job -b -g db.fdb a.fbk
+        job -b -g -v db.fdb b.fbk
+        job -b -g missing.fdb c.fbk
+        job -c a.fbk new.fdb
+        job -c -v b.fbk newer.fdb
+        job -c a.fbk db.fdb"#;
+    succeed(&mut site.program("sh", &["-c", script, PROGRAM]));
+    for inputs in [&["log"][..], &["history"], &["log", "history"]] {
+        let report = site.json(&[&["analyze"], inputs].concat());
+        assert_eq!(
+            column(&report["backups"], "status"),
+            "ok ok failed",
+            "{inputs:?}"
+        );
+        assert_eq!(
+            column(&report["restores"], "status"),
+            "ok ok failed",
+            "{inputs:?}"
+        );
+        assert_eq!(
+            column(&report["restores"], "database"),
+            "new.fdb newer.fdb db.fdb",
+            "{inputs:?}"
+        );
+        assert!(
+            report["backups"][0]["mb_per_s"].is_number()
+                && report["restores"][0]["seconds"].is_number(),
+            "{report}"
+        );
+    }
+}
