@@ -84,10 +84,7 @@ fn backup_of(size: &Mention<Bytes>, time: &Mention<Seconds>, origin: Origin) -> 
 impl Mentions {
     fn add(&mut self, line: usize, sentence: &Sentence<'_>) {
         self.names_a_backup |= sentence.names(Subject::Backup) || sentence.names(Subject::Gbak);
-        self.tells_of_failure |= sentence
-            .claims()
-            .iter()
-            .any(|claim| claim.act.is_failure() && claim.subject != Subject::Unnamed);
+        self.tells_of_failure |= sentence.mentions_failure();
         for figure in sentence.figures() {
             let quote = sentence.text_between(&figure.tokens).to_owned();
             let topic = topic_of(sentence, figure.tokens.start, figure.tokens.end);

@@ -70,6 +70,7 @@ fn prose_is_rated_only_with_one_size_and_one_time() {
         ("Our 80 GB database takes 2 hours to back up.", ""),
         ("Our backup is 80 GB and the restore takes 9 hours.", ""),
         ("My backup failed after 2 hours at 80 GB.", ""),
+        ("Our last backup ran for 4 hours and died at 35 GB.", ""),
         ("The film is 80 GB and takes 2 hours.", ""),
     ] {
         assert_eq!(
@@ -142,6 +143,15 @@ fn scripts_and_tools_without_verbose_output() {
             "BACKUP TASK\nExecuted between 17.03.2025 23:00:00 and 23:10:00\nNew Backup File created as \"a.fbk.gz\"\n".into(),
             "ok",
             "-",
+        ),
+        ("02:00:00 gbak started\n02:02:00 Shares unlocked OK\n02:55:00 Backup finished\n".into(), "unconfirmed", "-"),
+        ("02:00:00 Backup of a.fdb started\ngzip: stdout: No space left on device\n02:20:00 Backup finished\n".into(), "failed", "-"),
+        ("02:00:00 gbak started\n02:30:00 Backup ended abnormally\n".into(), "failed", "1800"),
+        ("02:00:00 gbak started (48 GB)\n02:30:00 Backup OK\n02:30:06 ERROR: could not send backup report\n".into(), "unconfirmed", "1800"),
+        (
+            "02:10:00 Backing up b.fdb\n02:11:00 b.fdb FAILED\n02:11:00 Backing up c.fdb\n02:30:00 c.fdb OK\n02:30:01 Backup job: 1 succeeded, 1 failed\n".into(),
+            "failed unconfirmed",
+            "60 1140",
         ),
         ("02:00:00 MySQL backup started\n02:10:00 MySQL backup finished\n".into(), "", ""),
         ("26.10.2025 01:30:00 Начало gbak\n26.10.2025 03:30:00 Конец\n".into(), "unconfirmed", "7200"),
@@ -271,4 +281,14 @@ fn a_report_of_the_first_release_in_a_log_is_one_night() {
         [column(&backups, "status"), column(&backups, "seconds")],
         ["ok ok", "600 600"]
     );
+}
+
+#[test]
+fn a_retry_with_no_start_of_its_own_is_still_the_latest() {
+    let report = report_of(
+        "2025-03-18 02:00:00 Starting backup of a.fdb\n2025-03-18 02:05:00 gbak exit code 1\n\
+        2025-03-18 02:05:00 Sleeping before retry\n2025-03-18 02:45:00 gbak exit code 0\n",
+    );
+    assert_eq!(column(&report["backups"], "status"), "failed unconfirmed");
+    assert_eq!(report["databases"][0]["latest"], 1);
 }

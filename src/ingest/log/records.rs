@@ -300,7 +300,7 @@ fn standing_of(setting: Setting<'_>, status_rule: Rule, figures: Figures) -> Opt
     } else if run.work == Work::Unknown {
         // A bare "start" and "end" may enclose any step of the job. Only a failure is too grave to leave out.
         by_wording.filter(|_| run.has_failed() && !has_other_work)
-    } else if has_other_work {
+    } else if has_other_work && !run.has_failed() {
         by_wording
     } else if run.database().is_some() {
         Some(Standing::Sure)
@@ -358,7 +358,12 @@ fn start_of(case: &Case<'_>, timing: Option<Timing>) -> Option<Stamp> {
     }
     let Some(start) = case.edges.start else {
         let on_first_line = run.output.as_ref().and_then(|output| output.first_stamp);
-        let own = run.events.iter().find_map(|event| event.stamp);
+        // A start after the run may be the next one's.
+        let until_next_start = run.trail().iter().take_while(|event| !event.is_start());
+        let own = run.events[..run.core.start]
+            .iter()
+            .chain(until_next_start.filter(|event| event.is_end()))
+            .find_map(|event| event.stamp);
         return date_before(case)
             .or(on_first_line)
             .or(own)

@@ -278,8 +278,16 @@ fn kinds_in(
     if kinds.is_empty() && !names.is_empty() {
         kinds.push(Kind::Names(names));
     }
-    for figure in sentence.figures() {
-        kinds.extend(kind_of_figure(sentence, claims, &figure));
+    // Figures at a start are the database's size, an estimate or a limit.
+    let only_begins = claims.iter().any(|claim| claim.act == Act::Begins)
+        && !claims.iter().any(|claim| claim.act.is_end());
+    if !only_begins {
+        kinds.extend(
+            sentence
+                .figures()
+                .iter()
+                .filter_map(|figure| kind_of_figure(sentence, claims, figure)),
+        );
     }
     kinds
 }

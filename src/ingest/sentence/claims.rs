@@ -122,6 +122,13 @@ impl Sentence<'_> {
         self.claims().iter().any(|claim| claim.act.is_failure())
     }
 
+    /// Also where it is of another time, or of other work.
+    pub fn mentions_failure(&self) -> bool {
+        (0..self.tokens.len())
+            .filter_map(|at| self.act_at(at))
+            .any(Act::is_failure)
+    }
+
     pub fn names(&self, subject: Subject) -> bool {
         self.tokens
             .iter()

@@ -24,9 +24,17 @@ pub fn of_row(layout: &Layout, row: &StringRecord) -> Status {
             Status::Failed
         };
     }
-    if Sentence::new(&word).says_failure() || sheet.no.has(&word) {
+    let sentence = Sentence::new(&word);
+    // "OK after a retry, the first failed"
+    let opens_with_success = sentence
+        .tokens
+        .first()
+        .is_some_and(|token| token.is(Sense::Ends));
+    if opens_with_success && sentence.has(Sense::Retry) {
+        Status::Unconfirmed
+    } else if sentence.says_failure() || sheet.no.has(&word) {
         Status::Failed
-    } else if Sentence::new(&word).has(Sense::Ends) || sheet.yes.has(&word) {
+    } else if sentence.has(Sense::Ends) || sheet.yes.has(&word) {
         Status::Ok
     } else if any_cell_says_failed(layout, row) {
         Status::Failed

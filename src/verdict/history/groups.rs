@@ -1,7 +1,7 @@
 //! Which backups are of one database.
 
 use crate::model::{Backup, Moment, Tool, file_name};
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveDateTime};
 use std::collections::{HashMap, HashSet};
 
 /// The positions of each database's backups, oldest first.
@@ -158,12 +158,19 @@ fn adopt_nameless(backups: &[Backup], groups: &mut Vec<Vec<usize>>) {
     *groups = vec![rows];
 }
 
-/// An undated backup keeps its place after the one before it in the input.
+/// A backup with no date, or only with the date of the one before it in the input, keeps its place after that.
 fn oldest_first(backups: &[Backup], rows: &[usize]) -> Vec<usize> {
-    let mut clock = None;
+    let mut clock: Option<NaiveDateTime> = None;
     let mut dated = Vec::with_capacity(rows.len());
     for &row in rows {
-        clock = backups[row].started.map(Moment::clock).or(clock);
+        let is_same_day = |started: &Moment| {
+            !started.has_time() && clock.is_some_and(|clock| clock.date() == started.date())
+        };
+        clock = backups[row]
+            .started
+            .filter(|started| !is_same_day(started))
+            .map(Moment::clock)
+            .or(clock);
         dated.push((clock, row));
     }
     dated.sort_unstable();

@@ -89,7 +89,7 @@ fn the_exit_code_is_gbaks_whatever_happens_to_the_report() {
         "restored.fdb",
     ])
     .exits(0)
-    .says("not rated");
+    .says("restored in");
     site.run(&[
         "run",
         "--record",
@@ -376,7 +376,7 @@ fn a_nights_log_gains_three_lines_at_most() {
 fn restores_are_recorded_and_a_log_with_our_lines_counts_each_run_once() {
     let site = small_site();
     let script = r#"
-        job() { date '+%F %T start'; "$0" run --record history -- gbak "$@"; date '+%F %T end'; }
+        job() { date '+%F %T start'; "$0" run --record history -- gbak "$@"; date '+%F %T end'; sleep 1; }
         exec >>log 2>&1
         job -b -g db.fdb a.fbk
         job -b -g -v db.fdb b.fbk

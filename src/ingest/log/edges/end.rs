@@ -122,6 +122,10 @@ impl<'a> Search<'a> {
             return Break(None);
         }
         let is_silent = self.progress == Progress::Silent;
+        if is_silent && is_outdone(event, run) {
+            self.unsure.push((edge, event));
+            return Continue(());
+        }
         if event.is_other_work() && is_silent {
             // Other work right after a job's announcement comes before its backup.
             let comes_first = !run.is_located() && !run.names_gbak && self.age(edge) < Some(MINUTE);
@@ -153,7 +157,7 @@ impl<'a> Search<'a> {
             || matches!(event.own_act(), Some(Act::Exits { .. }));
         let is_a_step = |&(inner, said): &(Edge, &Event)| {
             let lies_within = self.age(inner) > Some(MOMENT) && inner.until(end) > Some(MOMENT);
-            lies_within && (said.is_about(Subject::Chore) || !is_surely_gbaks)
+            lies_within && (said.is_about(Subject::Chore) || said.is_end() || !is_surely_gbaks)
         };
         !(self.has_other_work
             || ends_other_work
@@ -179,6 +183,21 @@ impl<'a> Search<'a> {
             last.indirect()
         })
     }
+}
+
+/// A bare "done" or "OK" may be any step's, if the script reports the backup's end by name much later.
+fn is_outdone(event: &Event, run: &Run) -> bool {
+    if !event.is_about(Subject::Unnamed) || event.own_act() != Some(Act::Ends) {
+        return false;
+    }
+    let mut later = run
+        .trail()
+        .iter()
+        .skip_while(|other| other.line <= event.line)
+        .take_while(|other| !other.is_other_work());
+    let named = later.find(|other| other.is_end() && !other.is_about(Subject::Unnamed));
+    let gap = named.and_then(|named| event.clock()?.until(named.clock()?));
+    gap.is_some_and(|gap| gap.seconds > MOMENT)
 }
 
 /// Whether `next` can have started only when `run` was done. Where each database has an end line of

@@ -2,7 +2,8 @@
 
 use super::{Case, Entry, Read, answers};
 use crate::ingest::log::event::{Event, Kind};
-use crate::ingest::log::run::Work;
+use crate::ingest::log::run::{Run, Work};
+use crate::ingest::log::setting::NEIGHBOURS;
 use crate::ingest::sentence::{Act, Subject};
 use crate::model::{Bytes, Rule, Status, file_name};
 
@@ -119,9 +120,15 @@ fn first_saying(case: &Case<'_>, act: Act, status: Status) -> Option<Read<Status
     let setting = case.setting;
     // Where another database has just failed, the job's last line is about that one.
     let is_explained = || {
-        setting
-            .previous()
-            .is_some_and(|other| other.has_failed() && setting.run.is_other_step_than(other))
+        let earlier = setting
+            .earlier
+            .iter()
+            .rev()
+            .take(NEIGHBOURS)
+            .filter(|other| other.is_named());
+        earlier
+            .take_while(|other| setting.run.is_other_step_than(other))
+            .any(Run::has_failed)
     };
     let mut success: Option<&Event> = None;
     for event in setting.run.trail().iter().filter(|event| event.is_end()) {
@@ -131,7 +138,8 @@ fn first_saying(case: &Case<'_>, act: Act, status: Status) -> Option<Read<Status
         if event.own_act() == Some(act) {
             return Some(Read::at(status, event.line));
         }
-        if !event.own_act()?.is_failure() && !event.is_about(Subject::Unnamed) {
+        let has_names = matches!(&event.kind, Kind::Says(saying) if !saying.names.is_empty());
+        if !event.own_act()?.is_failure() && (has_names || !event.is_about(Subject::Unnamed)) {
             success = Some(event);
         }
     }

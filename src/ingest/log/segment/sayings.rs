@@ -24,6 +24,9 @@ impl Segmenter {
         };
         let Claim { subject, act } = saying.claim;
         let placing = match (subject, act) {
+            (Subject::OtherWork, Act::Fails) if self.may_be_piped_into(event.line) => {
+                Placing::Joins(Subject::Unnamed)
+            }
             (Subject::OtherWork | Subject::Chore, _) | (_, Act::IsNamed) => Placing::Joins(subject),
             _ if self.is_recap(act, event.stamp) => Placing::Recaps,
             (_, Act::Retries) if self.may_be_retried() => Placing::Opens(self.current.work),
@@ -90,6 +93,16 @@ impl Segmenter {
             && self.current.began.is_some()
             && self.current.has_ended()
             && lies_behind()
+    }
+
+    /// An archiver that fails unannounced, while gbak has not ended, may be the other end of gbak's pipe.
+    fn may_be_piped_into(&self, line: usize) -> bool {
+        let run = &self.current;
+        let was_announced = run
+            .trail()
+            .iter()
+            .any(|event| event.is_other_work() && event.line < line);
+        run.is_named() && run.output.is_none() && !run.has_ended() && !was_announced
     }
 
     fn may_be_retried(&self) -> bool {
