@@ -153,6 +153,11 @@ fn scripts_and_tools_without_verbose_output() {
             "failed unconfirmed",
             "60 1140",
         ),
+        (
+            "2025-03-18 02:00:00 gbak started\n2025-03-18 02:10:00 gbak done\nStart: 2025-03-18 02:00:00\nEnd: 2025-03-18 02:10:00\nFile: a.fbk\n".into(),
+            "unconfirmed",
+            "600",
+        ),
         ("02:00:00 MySQL backup started\n02:10:00 MySQL backup finished\n".into(), "", ""),
         ("26.10.2025 01:30:00 Начало gbak\n26.10.2025 03:30:00 Конец\n".into(), "unconfirmed", "7200"),
     ] {

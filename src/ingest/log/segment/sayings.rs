@@ -13,8 +13,6 @@ enum Placing {
     Refines,
     /// It joins the current run, as a saying about this subject.
     Joins(Subject),
-    /// It repeats what is known, with stamps that are not the present time.
-    Recaps,
 }
 
 impl Segmenter {
@@ -28,7 +26,7 @@ impl Segmenter {
                 Placing::Joins(Subject::Unnamed)
             }
             (Subject::OtherWork | Subject::Chore, _) | (_, Act::IsNamed) => Placing::Joins(subject),
-            _ if self.is_recap(act, event.stamp) => Placing::Recaps,
+            _ if self.is_recap(saying, event.stamp) => Placing::Joins(Subject::Unnamed),
             (_, Act::Retries) if self.may_be_retried() => Placing::Opens(self.current.work),
             (_, Act::Retries) => Placing::Joins(Subject::Chore),
             (Subject::Unnamed, Act::Begins) => self.place_unnamed_start(event.stamp),
@@ -43,7 +41,6 @@ impl Segmenter {
             }
             Placing::Refines => {}
             Placing::Joins(subject) => saying.claim.subject = subject,
-            Placing::Recaps => return,
         }
         self.learn_names(saying);
         let starts_run = !act.is_end() && matches!(placing, Placing::Opens(_) | Placing::Refines);
@@ -77,7 +74,7 @@ impl Segmenter {
     }
 
     /// A summary at the end of a job gives the start again, with a date that lies behind the latest stamp.
-    fn is_recap(&self, act: Act, stamp: Option<Stamp>) -> bool {
+    fn is_recap(&self, saying: &Saying, stamp: Option<Stamp>) -> bool {
         let Some((stamp, now)) = stamp.zip(self.now) else {
             return false;
         };
@@ -88,7 +85,11 @@ impl Segmenter {
                     .until(now)
                     .is_some_and(|span| (MOMENT..NEXT_NIGHT).contains(&span.seconds))
         };
-        act == Act::Begins
+        saying.claim.act == Act::Begins
+            && !self.current.conflicts_with(
+                saying.names.database.as_deref(),
+                saying.names.file.as_deref(),
+            )
             && is_dated
             && self.current.began.is_some()
             && self.current.has_ended()
