@@ -163,7 +163,9 @@ fn watch(
 /// The process that a launcher has started for our command, and when.
 fn launched(writer: &Writer, started: SystemTime) -> Option<(u32, SystemTime)> {
     let is_ours = |other: &Writer| {
-        other.command.database() == writer.command.database()
+        // The same words in another folder are another backup. Another account's folder is hidden.
+        (other.folder.is_none() || other.folder == writer.folder)
+            && other.command.database() == writer.command.database()
             && other.command.files().eq(writer.command.files())
             && other.started >= started.checked_sub(START_SLACK)
     };
