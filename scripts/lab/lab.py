@@ -46,13 +46,17 @@ def make_warm(file: Path) -> None:
 
 
 class Disk:
-    def __init__(self, home: Path, stack: ExitStack, read_delay_ms: int = 0) -> None:
+    def __init__(self, home: Path, stack: ExitStack, read_delay_ms: int = 0, write_delay_ms: int = 0) -> None:
         self.home, self.folder = home, home / "mnt"
-        call(HERE / "slow-disk", "up", home, "4G", read_delay_ms)
+        call(HERE / "slow-disk", "up", home, "4G", read_delay_ms, write_delay_ms)
         stack.callback(call, HERE / "slow-disk", "down", home)
 
     def cap(self, mb_per_s: int | str) -> None:
         call(HERE / "slow-disk", "rate", self.home, mb_per_s)
+
+    def stop_reading_ahead(self) -> None:
+        """Then every page is a request of its own, as in a fragmented database."""
+        call("blockdev", "--setra", 0, (self.home / "device").read_text().strip())
 
 
 class Lab(ExitStack):
@@ -67,13 +71,15 @@ class Lab(ExitStack):
         self.as_user: list[Word] = ["setpriv", "--reuid", USER_ACCOUNT, "--regid", USER_ACCOUNT, "--clear-groups"]
         self.as_user += ["env", f"FIREBIRD_LOCK={self.home}/lock"]
 
-    def disk(self, name: str, read_delay_ms: int = 0) -> Disk:
-        return Disk(self.home / name, self, read_delay_ms)
+    def disk(self, name: str, read_delay_ms: int = 0, write_delay_ms: int = 0) -> Disk:
+        return Disk(self.home / name, self, read_delay_ms, write_delay_ms)
 
-    def start_server(self) -> None:
-        """Call it after making the disks, so that it stops before they go."""
-        call(HERE / "server", "up", self.home / "server", PORT, SERVER_ACCOUNT)
-        self.callback(call, HERE / "server", "down", self.home / "server")
+    def start_server(self, port: int = PORT, mode: str = "Super") -> int:
+        """Returns its process. Call it after making the disks, so that it stops before they go."""
+        home = self.home / f"server-{port}"
+        call("env", f"SERVER_MODE={mode}", HERE / "server", "up", home, port, SERVER_ACCOUNT)
+        self.callback(call, HERE / "server", "down", home)
+        return int((home / "pid").read_text())
 
     def database(self, shape: str, megabytes: int) -> Path:
         file = self.home / f"{shape}-{megabytes}.fdb"

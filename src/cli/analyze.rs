@@ -142,6 +142,9 @@ impl Reading {
             measured
                 .probes
                 .retain(|probe| probe.started.is_none_or(is_recent));
+            measured
+                .commits
+                .retain(|test| test.started.is_none_or(is_recent));
         }
         if found > 0 && measured.backups.is_empty() {
             measured

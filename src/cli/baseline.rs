@@ -1,13 +1,14 @@
 //! `gbakmeter baseline`
 
 use super::database::{Access, preflight};
+use super::disks::{self, Disks};
 use super::output::{Ending, Output, warn};
 use super::progress::ProgressLine;
 use super::series::Series;
 use super::session::Session;
-use super::{probe, values};
+use super::values;
 use crate::ingest::benchmark;
-use crate::measure::backup::own::Target;
+use crate::measure::backup::own::{Extent, Target};
 use crate::measure::conditions::Preflight;
 use crate::measure::foreign::Foreign;
 use crate::measure::litter::Litter;
@@ -58,9 +59,8 @@ pub struct Args {
     /// Drop the database from the page cache before each run (Linux); users will notice
     #[arg(long, requires = "database")]
     cold: bool,
-    /// Test the disks with fio
-    #[arg(long, requires = "database")]
-    fio: bool,
+    #[command(flatten)]
+    disks: disks::Options,
     #[command(flatten)]
     access: Access,
 }
@@ -144,14 +144,22 @@ fn of_database(args: &Args, database: &str) -> Result<Session> {
         "{} is not a folder; give the one that backups go to",
         args.folder.display()
     );
-    let plan = probe::plan(args.fio)?;
+    let plan = args.disks.plan()?;
     let connection = args.access.connect(database)?;
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.folder, false, connection.route)?;
+    let extent = args.sample.map_or(Extent::Whole, Extent::For);
     let job = args
         .access
-        .job(connection, &target, &as_text(&args.rest), args.sample)?;
+        .job(connection, &target, &as_text(&args.rest), extent)?;
     let file = job.database_file();
+    let disks = Disks::new(
+        file.as_deref(),
+        job.facts.as_ref(),
+        Some(&job.connection),
+        target.folder(),
+        plan,
+    )?;
     let mut preflight = preflight(file.as_deref(), target.folder(), job.facts.as_ref())?;
     preflight.set("test runs", Some(args.repeat));
     preflight.set("test sample", args.sample.map(crate::model::Seconds::from));
@@ -163,19 +171,17 @@ fn of_database(args: &Args, database: &str) -> Result<Session> {
         cold: args.cold,
     }
     .repeat(&mut session, args.repeat.into(), |session| {
-        probe::after_backup(
-            session,
-            file.as_deref(),
-            target.folder(),
-            job.facts.as_ref(),
-            &plan,
-        )?;
+        disks.test_all(session)?;
         pause(args.pause)
     })?;
     Ok(session)
 }
 
 fn of_tool(args: &Args) -> Result<Session> {
+    ensure!(
+        !args.disks.are_given(),
+        "--fio and --scratch go with a database, not with a command after `--`"
+    );
     let tool = Foreign::new(&args.rest)?;
     let mut session = Session::interruptible()?;
     let mut preflight = Preflight::gather(&[(Place::WorkingFolder, Some(Path::new(".")))])?;

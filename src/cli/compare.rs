@@ -51,6 +51,7 @@ fn split_off(before: &mut Measurements, at: NaiveDate) -> Measurements {
     }
     let backups = split(&mut before.backups, at, |backup| backup.started);
     let probes = split(&mut before.probes, at, |probe| probe.started);
+    let commits = split(&mut before.commits, at, |test| test.started);
     let benchmarks = split(&mut before.benchmarks, at, |run| run.started);
     let mut sessions: HashSet<Option<&str>> =
         backups.iter().map(|backup| backup.session()).collect();
@@ -65,6 +66,7 @@ fn split_off(before: &mut Measurements, at: NaiveDate) -> Measurements {
     Measurements {
         backups,
         probes,
+        commits,
         benchmarks,
         conditions,
         ..Measurements::default()

@@ -1,15 +1,13 @@
 //! The options that say how to reach a database.
 
 use crate::firebird::monitoring::Credentials;
-use crate::measure::backup::own::Job;
-use crate::measure::backup::own::Target;
+use crate::measure::backup::own::{Extent, Job, Target};
 use crate::measure::conditions::Preflight;
 use crate::measure::connection::Connection;
 use crate::model::{DatabaseFacts, Place, Route};
 use anyhow::{Context, Result, ensure};
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Connection")]
@@ -23,6 +21,12 @@ pub struct Access {
     /// The gbak to run [default: the one of the server's version]
     #[arg(long, value_name = "PATH")]
     gbak: Option<PathBuf>,
+    #[command(flatten)]
+    account: Account,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+pub struct Account {
     /// [default: ISC_USER, else SYSDBA]
     #[arg(long, value_name = "NAME")]
     user: Option<String>,
@@ -34,30 +38,15 @@ pub struct Access {
 impl Access {
     pub fn connect(&self, database: &str) -> Result<Connection> {
         let mut connection = Connection::resolve(database, self.embedded, self.service)?;
-        let from_environment = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let user = self
-            .user
-            .clone()
-            .or(from_environment("ISC_USER"))
-            .unwrap_or("SYSDBA".to_owned());
-        let mut password = self
-            .password_file
-            .as_deref()
-            .map(read_password)
-            .transpose()?
-            .or(from_environment("ISC_PASSWORD"));
-        if password.is_none()
+        let mut credentials = self.account.credentials()?;
+        if credentials.password.is_none()
             && connection.route != Route::Embedded
             && std::io::stdin().is_terminal()
         {
-            password = Some(rpassword::prompt_password(format!("Password of {user}: "))?)
-                .filter(|typed| !typed.is_empty());
+            let typed = rpassword::prompt_password(format!("Password of {}: ", credentials.user))?;
+            credentials.password = Some(typed).filter(|typed| !typed.is_empty());
         }
-        connection.credentials = Credentials {
-            user,
-            password,
-            role: None,
-        };
+        connection.credentials = credentials;
         Ok(connection)
     }
 
@@ -66,9 +55,23 @@ impl Access {
         connection: Connection,
         target: &Target,
         extra: &[String],
-        sample: Option<Duration>,
+        extent: Extent,
     ) -> Result<Job> {
-        Job::new(self.gbak.as_deref(), connection, target, extra, sample)
+        Job::new(self.gbak.as_deref(), connection, target, extra, extent)
+    }
+}
+
+impl Account {
+    /// As far as they were given. It asks for nothing.
+    pub fn credentials(&self) -> Result<Credentials> {
+        let from_environment = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let user = self.user.clone().or(from_environment("ISC_USER"));
+        let in_file = self.password_file.as_deref().map(read_password);
+        Ok(Credentials {
+            user: user.unwrap_or("SYSDBA".to_owned()),
+            password: in_file.transpose()?.or(from_environment("ISC_PASSWORD")),
+            role: None,
+        })
     }
 }
 

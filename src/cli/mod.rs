@@ -5,6 +5,7 @@ mod baseline;
 mod check;
 mod compare;
 mod database;
+mod disks;
 mod output;
 mod probe;
 mod progress;
@@ -25,7 +26,7 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  gbakmeter check localhost:erp /backup      the one-minute answer
+  gbakmeter check localhost:erp /backup      the answer in 20 seconds
   gbakmeter rate 80GB \"1h 50min\"             rate two numbers
   gbakmeter analyze logs/ -o report.html     years of logs or .fbk files
   gbakmeter run -- gbak -b -g erp erp.fbk    time the nightly command

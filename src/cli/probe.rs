@@ -1,14 +1,15 @@
 //! `gbakmeter probe`
 
+use super::database::Account;
+use super::disks::{self, Disks};
 use super::output::{self, Ending, Output};
-use super::progress::ProgressLine;
 use super::session::Session;
 use super::values;
 use crate::firebird::address::Address;
 use crate::firebird::fdb;
-use crate::measure::connection::local_file;
-use crate::measure::probe::{Plan, Probed, fio, probe};
-use crate::model::{Bytes, DatabaseFacts, Incident};
+use crate::measure::connection::{Connection, local_file};
+use crate::measure::probe::{Plan, fio};
+use crate::model::Bytes;
 use crate::os;
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -28,7 +29,7 @@ enum Profile {
     Server,
 }
 
-/// Test the disks directly: reads on the first volume, flushed writes on the second
+/// Test the disks directly: reads and commits on the first volume, flushed writes on the second
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -51,49 +52,11 @@ pub struct Args {
     /// The largest scratch file [default: 1GB, and half the free space at most]
     #[arg(long, value_parser = values::size)]
     size: Option<Bytes>,
-}
-
-pub fn plan(uses_fio: bool) -> Result<Plan> {
-    Ok(Plan {
-        fio: uses_fio.then(fio::find).transpose()?,
-        ..Plan::default()
-    })
-}
-
-fn run(
-    session: &mut Session,
-    source: Option<&Path>,
-    folder: Option<&Path>,
-    plan: &Plan,
-) -> Result<()> {
-    let line = ProgressLine::new();
-    session.add_probes(probe(source, folder, plan, &|text| line.show(&text))?);
-    Ok(())
-}
-
-/// Probes the disks that a backup used, as far as they are on this machine.
-pub fn after_backup(
-    session: &mut Session,
-    file: Option<&Path>,
-    folder: Option<&Path>,
-    facts: Option<&DatabaseFacts>,
-    plan: &Plan,
-) -> Result<()> {
-    if file.is_none() {
-        session.add_probes(Probed {
-            incidents: vec![Incident::DatabaseFileNotHere],
-            ..Probed::default()
-        });
-    }
-    run(
-        session,
-        file,
-        folder,
-        &Plan {
-            page: facts.and_then(|facts| facts.page_bytes),
-            ..plan.clone()
-        },
-    )
+    #[command(
+        flatten,
+        next_help_heading = "To time commits through the server, for host:path"
+    )]
+    account: Account,
 }
 
 /// A file or a folder, also behind an alias or `localhost:`.
@@ -124,11 +87,23 @@ fn local_source(given: &Path) -> Result<PathBuf> {
     Ok(source)
 }
 
+/// Only an address with a host says for certain which server may be asked.
+fn connection_to(given: &Path, account: &Account) -> Result<Option<Connection>> {
+    let name = given.to_string_lossy();
+    if given.exists() || Address::parse(&name).server.is_none() {
+        return Ok(None);
+    }
+    let mut connection = Connection::resolve(&name, false, false)?;
+    connection.credentials = account.credentials()?;
+    Ok(Some(connection))
+}
+
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let deep_queues = args.profile == Profile::Server;
     let (Some(source), false) = (&args.source, args.print_job) else {
         return output::print(fio::job_file(deep_queues).as_bytes()).map(|()| 0);
     };
+    let connection = connection_to(source, &args.account)?;
     let source = local_source(source)?;
     let folder = args.folder.as_deref().unwrap_or(if source.is_dir() {
         &source
@@ -148,10 +123,18 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         time: args.time,
         scratch_size: args.size,
         deep_queues,
-        ..plan(args.fio || deep_queues)?
+        ..disks::plan(args.fio || deep_queues)?
     };
     let mut session = Session::interruptible()?;
-    run(&mut session, Some(&source), Some(folder), &plan)?;
+    let facts = fdb::facts(&source);
+    let disks = Disks::new(
+        Some(&source),
+        facts.as_ref(),
+        connection.as_ref(),
+        Some(folder),
+        plan,
+    )?;
+    disks.test_all(&mut session)?;
     session.require_a_result()?;
     output.finish(session.measured, Ending::Done)
 }

@@ -1,12 +1,13 @@
 //! `gbakmeter run DATABASE`
 
 use super::database::Access;
+use super::disks::{self, Disks};
 use super::output::{Ending, Output};
 use super::series::Series;
 use super::session::Session;
-use super::{probe, values};
+use super::values;
 use crate::measure::as_text;
-use crate::measure::backup::own::Target;
+use crate::measure::backup::own::{Extent, Target};
 use crate::model::{Remark, Route};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
@@ -87,7 +88,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.target, manner.overwrite, connection.route)?;
     output.keep_clear_of(&args.target)?;
-    let plan = probe::plan(manner.fio)?;
+    let plan = disks::plan(manner.fio)?;
     let repeats = manner.repeat.filter(|&count| count > 1);
     let is_once = repeats.or(manner.streams).is_none();
     ensure!(
@@ -99,9 +100,17 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         "--streams needs a server: several embedded engines cannot share a file safely. \
          Give the database as localhost/PORT:PATH"
     );
+    let extent = manner.sample.map_or(Extent::Whole, Extent::For);
     let job = args
         .access
-        .job(connection, &target, &as_text(&args.rest), manner.sample)?;
+        .job(connection, &target, &as_text(&args.rest), extent)?;
+    let disks = Disks::new(
+        job.database_file().as_deref(),
+        job.facts.as_ref(),
+        Some(&job.connection),
+        target.folder(),
+        plan,
+    )?;
 
     let series = Series {
         job: &job,
@@ -113,14 +122,13 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         (_, Some(count)) => series.streams(&mut session, count.into())?,
         _ => series.once(&mut session, None)?,
     }
-    if (manner.probe || manner.fio) && !session.has_failed() {
-        probe::after_backup(
-            &mut session,
-            job.database_file().as_deref(),
-            target.folder(),
-            job.facts.as_ref(),
-            &plan,
-        )?;
+    if !session.has_failed() {
+        if manner.probe || manner.fio {
+            disks.test_all(&mut session)?;
+        } else {
+            // A backup never commits, and slow commits are what people feel.
+            disks.commit_through_the_server(&mut session);
+        }
     }
     // A script would look for the backup under the name that it gave.
     let is_displaced = session

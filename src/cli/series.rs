@@ -2,7 +2,7 @@
 
 use super::progress::ProgressLine;
 use super::session::Session;
-use crate::measure::backup::own::{Job, Measured, Target};
+use crate::measure::backup::own::{Extent, Job, Target};
 use crate::model::{Incident, Trial};
 use crate::verdict::{Cache, cache_of};
 use anyhow::{Result, anyhow};
@@ -49,9 +49,7 @@ impl Series<'_> {
             results
         });
         for result in results {
-            let Measured { backup, raw } = result?;
-            session.keep_raw("gbak.log", raw);
-            session.add_backup(backup, trial);
+            session.add_measured(result?, trial);
         }
         Ok(())
     }
@@ -74,7 +72,7 @@ impl Series<'_> {
                 after_each(session)?;
             }
         }
-        if self.job.sample.is_some() && !self.cold && !last_was_warm(session) {
+        if self.job.extent != Extent::Whole && !self.cold && !last_was_warm(session) {
             session.measured.incidents.push(Incident::SamplesUnlike);
         }
         Ok(())

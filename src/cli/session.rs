@@ -1,8 +1,11 @@
 //! Measurements taken now, on this machine.
 
+use crate::measure::backup::own::Measured;
 use crate::measure::conditions::Preflight;
 use crate::measure::probe::Probed;
-use crate::model::{Backup, Benchmark, Conditions, Live, Measurements, Moment, Probe, Trial};
+use crate::model::{
+    Backup, Benchmark, CommitTest, Conditions, Live, Measurements, Moment, Probe, Trial,
+};
 use crate::os;
 use crate::words::Words;
 use anyhow::{Context, Result, ensure};
@@ -67,6 +70,19 @@ impl Session {
         });
     }
 
+    pub fn add_commit_test(&mut self, test: CommitTest) {
+        self.measured.commits.push(CommitTest {
+            session: self.id.clone(),
+            started: Some(Moment::now()),
+            ..test
+        });
+    }
+
+    pub fn add_measured(&mut self, measured: Measured, trial: Option<Trial>) {
+        self.keep_raw("gbak.log", measured.raw);
+        self.add_backup(measured.backup, trial);
+    }
+
     pub fn add_probes(&mut self, probed: Probed) {
         for probe in probed.probes {
             self.measured.probes.push(Probe {
@@ -83,6 +99,14 @@ impl Session {
                 self.measured.incidents.push(incident);
             }
         }
+    }
+
+    pub fn forget_tests(&mut self) {
+        self.measured.probes.clear();
+        self.measured.commits.clear();
+        self.measured
+            .incidents
+            .retain(|incident| incident.code() != "skipped");
     }
 
     pub fn add_preflight(&mut self, preflight: Preflight) {

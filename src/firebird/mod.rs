@@ -8,6 +8,8 @@ pub mod file_set;
 pub mod install;
 pub mod monitoring;
 pub mod output;
+pub mod pages;
+pub mod session;
 pub mod transcript;
 pub mod version;
 

@@ -1,9 +1,11 @@
 //! Questions to a running server, through its monitoring tables.
 
 use super::address::Server;
+use super::pages::Layout;
+use super::session::Session;
 use crate::model::{Bytes, DatabaseFacts};
 use anyhow::{Result, anyhow, ensure};
-use rsfbclient::{Connection, Execute, FbError, Queryable, RustFbClient};
+use rsfbclient::{Execute, FbError, Queryable};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -25,16 +27,19 @@ pub struct Monitor {
     pub credentials: Credentials,
 }
 
-type Session = Connection<RustFbClient>;
-
 // The casts keep to column types that the client knows, in every version and dialect.
 const FACTS: &str = "select cast(mon$database_name as varchar(255)), cast(mon$pages as double precision), \
     cast(mon$page_size as integer), cast(mon$page_buffers as integer), cast(mon$forced_writes as integer), \
     cast(mon$ods_major as integer), cast(mon$ods_minor as integer), \
     cast(rdb$get_context('SYSTEM', 'ENGINE_VERSION') as varchar(40)), \
     (select cast(count(*) as integer) from mon$attachments \
-      where mon$attachment_id <> current_connection and mon$remote_protocol is not null) \
+      where mon$attachment_id <> current_connection and mon$remote_protocol is not null), \
+    cast(mon$sweep_interval as integer) \
     from mon$database";
+
+// Shadows and nbackup's delta are listed there too.
+const MORE_FILES: &str = "select cast(rdb$file_name as varchar(255)) from rdb$files \
+    where rdb$file_sequence > 0 and coalesce(rdb$shadow_number, 0) = 0 order by rdb$file_sequence";
 
 const ATTACHMENTS: &str = "select cast(mon$attachment_id as double precision), \
     cast(mon$remote_address as varchar(255)), cast(mon$remote_pid as integer), \
@@ -54,10 +59,18 @@ pub struct Attachment {
 }
 
 impl Monitor {
-    /// The client has no timeouts of its own, so it runs on a thread that can be left behind.
     fn ask<T: Send + 'static>(
         &self,
         question: impl FnOnce(&mut Session) -> Result<T, FbError> + Send + 'static,
+    ) -> Result<T> {
+        self.work_for(PATIENCE, |session| Ok(question(session)?))
+    }
+
+    /// The client has no timeouts of its own, so it runs on a thread that can be left behind.
+    pub fn work_for<T: Send + 'static>(
+        &self,
+        patience: Duration,
+        work: impl FnOnce(&mut Session) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let password = self
             .credentials
@@ -76,21 +89,39 @@ impl Monitor {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             // Dropping the session detaches and closes it; its `close` would leave the socket open.
-            let answer = builder
-                .connect()
-                .and_then(|mut session| question(&mut session));
+            let answer = match builder.connect() {
+                Ok(connection) => work(&mut Session(connection)),
+                Err(error) => Err(error.into()),
+            };
             sender.send(answer).ok();
         });
-        let answer = receiver
-            .recv_timeout(PATIENCE)
-            .map_err(|_| anyhow!("no answer in {} s", PATIENCE.as_secs()))?;
-        Ok(answer?)
+        receiver
+            .recv_timeout(patience)
+            .map_err(|_| anyhow!("no answer in {} s", patience.as_secs()))?
     }
 
     pub fn facts(&self) -> Result<DatabaseFacts> {
-        type Row = (String, f64, i64, i64, i64, i64, i64, Option<String>, i64);
-        let row: Option<Row> = self.ask(|session| session.query_first(FACTS, ()))?;
-        let (path, pages, page, buffers, forced, major, minor, version, others) =
+        type Row = (
+            String,
+            f64,
+            i64,
+            i64,
+            i64,
+            i64,
+            i64,
+            Option<String>,
+            i64,
+            i64,
+        );
+        let (row, more_files): (Option<Row>, Vec<(String,)>) = self.ask(|session| {
+            session.0.with_transaction(|reading| {
+                Ok((
+                    reading.query_first(FACTS, ())?,
+                    reading.query(MORE_FILES, ())?,
+                ))
+            })
+        })?;
+        let (path, pages, page, buffers, forced, major, minor, version, others, sweep_interval) =
             row.ok_or_else(|| anyhow!("no row"))?;
         let page = Bytes(page.try_into()?);
         Ok(DatabaseFacts {
@@ -102,13 +133,19 @@ impl Monitor {
             on_disk_structure: Some(format!("{major}.{minor}")),
             server_version: version,
             other_attachments: others.try_into().ok(),
+            sweep_interval: sweep_interval.try_into().ok(),
+            more_files: more_files.into_iter().map(|(name,)| name).collect(),
         })
+    }
+
+    pub fn layout(&self) -> Result<Layout> {
+        self.work_for(PATIENCE, Session::layout)
     }
 
     /// Every client's attachment that this user may see.
     pub fn attachments(&self) -> Result<Vec<Attachment>> {
         type Row = (f64, Option<String>, Option<i64>, i64, i64);
-        let rows: Vec<Row> = self.ask(|session| session.query(ATTACHMENTS, ()))?;
+        let rows: Vec<Row> = self.ask(|session| session.0.query(ATTACHMENTS, ()))?;
         let attachment = |(id, address, process, collects_garbage, is_own): Row| Attachment {
             id: id as u64,
             address: address.unwrap_or_default(),
@@ -123,7 +160,7 @@ impl Monitor {
     pub fn require_right_to_cancel(&self) -> Result<()> {
         const SINGLE_USER: i64 = 2;
         let query = "select cast(mon$shutdown_mode as integer) from mon$database";
-        let mode: Option<(i64,)> = self.ask(move |session| session.query_first(query, ()))?;
+        let mode: Option<(i64,)> = self.ask(move |session| session.0.query_first(query, ()))?;
         ensure!(
             mode < Some((SINGLE_USER,)),
             "the database takes only one user at a time"
@@ -136,6 +173,6 @@ impl Monitor {
     pub fn cancel(&self, attachment: u64) -> Result<()> {
         let statement =
             format!("delete from mon$attachments where mon$attachment_id = {attachment}");
-        self.ask(move |session| session.execute(&statement, ()).map(drop))
+        self.ask(move |session| session.0.execute(&statement, ()).map(drop))
     }
 }

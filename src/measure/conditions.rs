@@ -17,6 +17,7 @@ const LITTLE_FREE: Share = Share(0.1);
 pub struct Preflight {
     pub conditions: BTreeMap<String, String>,
     pub incidents: Vec<Incident>,
+    pub idle_cores: Option<u32>,
 }
 
 impl Preflight {
@@ -25,9 +26,11 @@ impl Preflight {
         let mut preflight = Self {
             conditions: os::machine_facts().into_iter().collect(),
             incidents: os::odd_settings(),
+            idle_cores: None,
         };
         preflight.set("gbakmeter", Some(env!("CARGO_PKG_VERSION")));
-        preflight.set("processors", std::thread::available_parallelism().ok());
+        let cores = std::thread::available_parallelism().ok();
+        preflight.set("processors", cores);
 
         let mut devices = Vec::new();
         for &(place, path) in places {
@@ -40,11 +43,11 @@ impl Preflight {
         }
         let processors = os::processor_times();
         super::pause(LOOK)?;
-        preflight.add_load(
-            "processor",
-            processors.and_then(busy_since),
-            Incident::BusyProcessor,
-        );
+        let busy = processors.and_then(busy_since);
+        preflight.add_load("processor", busy, Incident::BusyProcessor);
+        if let (Some(cores), Some(Share(busy))) = (cores, busy) {
+            preflight.idle_cores = Some((cores.get() as f64 * (1.0 - busy)).round() as u32);
+        }
         for (place, device, first) in devices {
             let busy = device
                 .counters()

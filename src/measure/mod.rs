@@ -7,12 +7,17 @@ pub mod connection;
 pub mod foreign;
 mod helper;
 pub mod litter;
+mod load;
+pub mod login;
 mod owner;
 pub mod probe;
+pub mod processor;
+mod pulse;
 mod room;
 mod sample;
 mod supervise;
 mod tool;
+mod trace;
 
 use helper::Helper;
 use std::ffi::OsString;

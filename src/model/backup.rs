@@ -1,8 +1,8 @@
 //! One backup, as it was seen.
 
 use super::{
-    Basis, Bytes, Evidence, Figures, Moment, Named, Origin, Outcome, Seconds, Speed, Status,
-    file_name,
+    Basis, Bytes, Evidence, Experiments, Figures, Moment, Named, Origin, Outcome, Seconds, Speed,
+    Status, file_name,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -45,6 +45,7 @@ pub struct Live {
     pub trial: Option<Trial>,
     pub route: Option<Route>,
     pub evidence: Option<Evidence>,
+    pub experiments: Option<Box<Experiments>>,
 }
 
 /// Something that happened to a backup or its record, and that no figure depends on.
@@ -160,6 +161,12 @@ pub struct DatabaseFacts {
     pub on_disk_structure: Option<String>,
     pub server_version: Option<String>,
     pub other_attachments: Option<u32>,
+    /// Zero if the server never sweeps by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sweep_interval: Option<u32>,
+    /// The files that continue the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub more_files: Vec<String>,
 }
 
 impl Details {
@@ -293,5 +300,9 @@ impl Backup {
 
     pub fn evidence(&self) -> Option<&Evidence> {
         self.live.as_ref()?.evidence.as_ref()
+    }
+
+    pub fn experiments(&self) -> Option<&Experiments> {
+        self.live.as_ref()?.experiments.as_deref()
     }
 }

@@ -145,6 +145,9 @@ pub struct Evidence {
     pub wakeups: Option<u64>,
     /// Bytes that the engine's own process drew from devices, where its counters are open to us.
     pub engine_read: Option<Bytes>,
+    /// What the whole machine read, where the database's device has no counters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine_read: Option<Bytes>,
     /// Whether the threads that read the database could be seen.
     pub engine_seen: bool,
     /// Whether the server had other clients.

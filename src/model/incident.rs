@@ -1,6 +1,6 @@
 //! What got in the way of measuring or reading.
 
-use super::{Named, statements};
+use super::{Named, Obstacle, statements};
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
@@ -23,6 +23,7 @@ statements! {
         SampleSkipped { detail: Option<String> },
         ReadTestSkipped { detail: Option<String> },
         WriteTestSkipped { detail: Option<String> },
+        CommitTestSkipped { obstacle: Obstacle },
         DatabaseFileNotHere,
         SamplesUnlike,
 
@@ -79,6 +80,7 @@ impl Incident {
             | Self::SampleSkipped { .. }
             | Self::ReadTestSkipped { .. }
             | Self::WriteTestSkipped { .. }
+            | Self::CommitTestSkipped { .. }
             | Self::DatabaseFileNotHere => "skipped",
             Self::SeveralFigures { .. } => "several_figures",
             Self::SamplesUnlike => "unlike",

@@ -1,8 +1,8 @@
 //! All that one command has measured or read.
 
 use super::{
-    Backup, Benchmark, Conditions, Difference, Explanation, Incident, Moment, Origin, Pairing,
-    Probe, Remark, Restore,
+    Backup, Benchmark, CommitTest, Conditions, Difference, Explanation, Incident, Moment, Origin,
+    Pairing, Probe, Remark, Restore,
 };
 use std::collections::HashSet;
 
@@ -13,6 +13,7 @@ pub struct Measurements {
     pub backups: Vec<Backup>,
     pub restores: Vec<Restore>,
     pub probes: Vec<Probe>,
+    pub commits: Vec<CommitTest>,
     pub benchmarks: Vec<Benchmark>,
     pub pairings: Vec<Pairing>,
     pub differences: Vec<Difference>,
@@ -29,6 +30,7 @@ impl Measurements {
     pub fn has_nothing_to_rate(&self) -> bool {
         self.backups.is_empty()
             && self.probes.is_empty()
+            && self.commits.is_empty()
             && self.benchmarks.is_empty()
             && self.pairings.is_empty()
     }
@@ -73,6 +75,7 @@ impl Measurements {
         }
         self.restores.extend(other.restores);
         self.probes.extend(other.probes);
+        self.commits.extend(other.commits);
         self.benchmarks.extend(other.benchmarks);
         self.pairings.extend(other.pairings);
         self.differences.extend(other.differences);

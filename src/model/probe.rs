@@ -1,6 +1,6 @@
 //! Direct tests of a disk, and runs of other benchmarks.
 
-use super::{Bytes, Micros, Moment, Named, Origin, Seconds, Speed, Volume};
+use super::{Bytes, Micros, Moment, Named, Origin, Seconds, Share, Speed, Volume};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use strum::{IntoStaticStr, VariantArray};
@@ -34,6 +34,8 @@ pub enum Engine {
     Winsat,
     Ioping,
     Sysbench,
+    /// The database server, asked to read pages.
+    Server,
 }
 impl Named for Engine {}
 
@@ -84,6 +86,12 @@ pub struct Probe {
     pub paced: bool,
     /// fio was asked for, and cannot pause.
     pub replaces_fio: bool,
+    /// What the disk moved for everyone meanwhile, where that can be seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delivered_mb_per_s: Option<Speed>,
+    /// Of one core, what a busy thread got. Measured only where it could explain a long latency.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub processor_share: Option<Share>,
 }
 
 impl Default for Probe {
@@ -109,6 +117,8 @@ impl Default for Probe {
             session: None,
             paced: false,
             replaces_fio: false,
+            delivered_mb_per_s: None,
+            processor_share: None,
         }
     }
 }
@@ -117,6 +127,12 @@ impl Probe {
     /// Equal for repeats of one test.
     pub fn profile(&self) -> (Pattern, Option<u32>, Option<Bytes>) {
         (self.pattern, self.depth, self.block_bytes)
+    }
+
+    /// The time from one request to the next. Unlike fio's own latency, it includes a flush after each.
+    pub fn time_per_request(&self) -> Option<Micros> {
+        let iops = self.iops.filter(|iops| *iops > 0.0)?;
+        Some(Micros(1e6 * f64::from(self.depth?) / iops))
     }
 
     pub fn is_ours(&self) -> bool {

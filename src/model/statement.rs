@@ -1,6 +1,6 @@
 //! Things to tell a reader, as data. `words` has the sentence for each, under its key.
 
-use super::{Bytes, Micros, Moment, Origin, Percent, Seconds, Share, Speed};
+use super::{Bytes, Gain, Micros, Moment, Origin, Percent, Seconds, Share, Speed};
 use chrono::NaiveDate;
 
 /// A variant of an enum declared with `statements!`.
@@ -21,6 +21,7 @@ pub enum Datum<'a> {
     Speed(Speed),
     Latency(Micros),
     Share(Share),
+    Gain(Gain),
     Percent(Percent),
     Moment(Moment),
     Origin(&'a Origin),
@@ -138,6 +139,7 @@ field!(Seconds, |time| Datum::Seconds(*time), samples: [1720.0]);
 field!(Speed, |speed| Datum::Speed(*speed), samples: [12.5]);
 field!(Micros, |latency| Datum::Latency(*latency), samples: [4200.0]);
 field!(Share, |share| Datum::Share(*share), samples: [0.81]);
+field!(Gain, |gain| Datum::Gain(*gain), samples: [3.4]);
 field!(Percent, |change| Datum::Percent(*change), samples: [-30.2]);
 field!(Origin, |origin| Datum::Origin(origin), samples: [Origin::parse("night.log:12")]);
 field!(Moment, |moment| Datum::Moment(*moment), samples: [Moment::Date(NaiveDate::default())]);

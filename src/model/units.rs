@@ -15,113 +15,36 @@ pub const GB: u64 = 1 << 30;
 )]
 pub struct Bytes(pub u64);
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    PartialOrd,
-    Serialize,
-    Deserialize,
-    Add,
-    AddAssign,
-    Sub,
-    Mul,
-    Div,
-    Neg,
-    Sum,
-    From,
-    Into,
-)]
-pub struct Seconds(pub f64);
+/// Declares a unit with fractions.
+macro_rules! quantity {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+        #[derive(Add, AddAssign, Sub, Mul, Div, Neg, Sum, From, Into)]
+        pub struct $name(pub f64);
 
-/// MB per second.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    PartialOrd,
-    Serialize,
-    Deserialize,
-    Add,
-    AddAssign,
-    Sub,
-    Mul,
-    Div,
-    Neg,
-    Sum,
-    From,
-    Into,
-)]
-pub struct Speed(pub f64);
+        impl Quantity for $name {}
+    };
+}
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    PartialOrd,
-    Serialize,
-    Deserialize,
-    Add,
-    AddAssign,
-    Sub,
-    Mul,
-    Div,
-    Neg,
-    Sum,
-    From,
-    Into,
-)]
-pub struct Micros(pub f64);
-
-/// A part of a whole; 1 is all of it.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    PartialOrd,
-    Serialize,
-    Deserialize,
-    Add,
-    AddAssign,
-    Sub,
-    Mul,
-    Div,
-    Neg,
-    Sum,
-    From,
-    Into,
-)]
-pub struct Share(pub f64);
-
-/// A signed change; -50 is a halving.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    PartialOrd,
-    Serialize,
-    Deserialize,
-    Add,
-    AddAssign,
-    Sub,
-    Mul,
-    Div,
-    Neg,
-    Sum,
-    From,
-    Into,
-)]
-pub struct Percent(pub f64);
+quantity! { Seconds }
+quantity! { Micros }
+quantity! {
+    /// How many times as fast.
+    Gain
+}
+quantity! {
+    /// MB per second.
+    Speed
+}
+quantity! {
+    /// A part of a whole; 1 is all of it.
+    Share
+}
+quantity! {
+    /// A signed change; -50 is a halving.
+    Percent
+}
 
 /// What the units with fractions share, besides their operators.
 pub trait Quantity: Copy + PartialOrd + From<f64> + Into<f64> {
@@ -151,12 +74,6 @@ pub trait Quantity: Copy + PartialOrd + From<f64> + Into<f64> {
         self.value().total_cmp(&other.value())
     }
 }
-
-impl Quantity for Seconds {}
-impl Quantity for Speed {}
-impl Quantity for Micros {}
-impl Quantity for Share {}
-impl Quantity for Percent {}
 
 /// Sizes come from outside, so their arithmetic stops at the ends of the range.
 impl std::ops::Add for Bytes {
@@ -234,6 +151,11 @@ impl Micros {
     pub fn seconds(self) -> f64 {
         self.0 / 1e6
     }
+
+    /// How many requests of this length fit into a second.
+    pub fn per_second(self) -> f64 {
+        1e6 / self.0
+    }
 }
 
 impl Percent {
@@ -254,6 +176,12 @@ impl Percent {
 impl From<Duration> for Seconds {
     fn from(duration: Duration) -> Self {
         Self(duration.as_secs_f64())
+    }
+}
+
+impl From<Duration> for Micros {
+    fn from(duration: Duration) -> Self {
+        Self(duration.as_secs_f64() * 1e6)
     }
 }
 
@@ -305,6 +233,17 @@ impl fmt::Display for Micros {
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.0}%", self.0 * 100.0)
+    }
+}
+
+impl fmt::Display for Gain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{:.decimals$}",
+            self.0,
+            decimals = usize::from(self.0 < 10.0)
+        )
     }
 }
 

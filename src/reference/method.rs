@@ -52,6 +52,8 @@ pub struct Case {
 pub struct Rules {
     pub slow_latency_us: Micros,
     pub suspect_latency_us: Micros,
+    pub latency_floor_us: Micros,
+    pub starved_share: Share,
     pub impossible_latency_us: Micros,
     pub shortest_backup_seconds: Seconds,
     pub burst_seconds: Seconds,
@@ -83,6 +85,13 @@ impl Method {
     }
 
     /// The top of the lowest band.
+    /// Where the top band begins.
+    pub fn very_fast_mb_per_s(&self) -> Speed {
+        self.bands
+            .last()
+            .map_or(self.concern_mb_per_s, |band| band.up_to)
+    }
+
     pub fn very_slow_mb_per_s(&self) -> Speed {
         self.bands[0].up_to
     }

@@ -40,6 +40,12 @@ pub fn anonymize(mut report: Measurements) -> Measurements {
             aliases.replace_volume(volume);
         }
     }
+    for test in &mut report.commits {
+        aliases.replace("database", test.database.as_mut());
+        if let Some(volume) = &mut test.volume {
+            aliases.replace_volume(volume);
+        }
+    }
     for benchmark in &mut report.benchmarks {
         aliases.replace_origin(&mut benchmark.origin);
     }
@@ -100,10 +106,11 @@ impl Aliases {
         self.replace_origin(&mut backup.origin);
         self.replace("path", backup.file.as_mut());
         if let Some(details) = backup.details.as_mut().map(Arc::make_mut) {
-            self.replace(
-                "path",
-                details.facts.as_mut().and_then(|facts| facts.path.as_mut()),
-            );
+            if let Some(facts) = &mut details.facts {
+                for path in facts.path.iter_mut().chain(&mut facts.more_files) {
+                    self.replace("path", Some(path));
+                }
+            }
             for table in &mut details.tables {
                 self.replace("table", Some(&mut table.name));
             }

@@ -1,7 +1,7 @@
 //! One row for each record. The first column names its kind; a kind's columns appear only if it does.
 
 use super::plain;
-use crate::model::{Benchmark, Bytes, Named, Probe, Reading, Restore};
+use crate::model::{Benchmark, Bytes, CommitTest, Named, Probe, Reading, Restore};
 use crate::store::wire::{self, BenchmarkRecord, ComparisonRecord, ProbeRecord, RestoreRecord};
 use crate::verdict::{Comparison, Judged, Rated};
 use crate::words::Words;
@@ -56,6 +56,7 @@ const PROBE: [&str; 12] = [
     "p95_latency_us",
     "p99_latency_us",
 ];
+const COMMITS: [&str; 4] = ["database", "started", "count", "latency_us"];
 const READING: [&str; 4] = ["source", "tool", "metric", "value"];
 const COMPARISON: [&str; 9] = [
     "metric",
@@ -140,6 +141,15 @@ fn probe_cells(probe: &Probe) -> [String; PROBE.len()] {
     ]
 }
 
+fn commit_cells(test: &CommitTest) -> [String; COMMITS.len()] {
+    [
+        text(test.database.as_deref().unwrap_or_default()),
+        shown(test.started),
+        test.count.to_string(),
+        rounded(Some(test.latency_us)),
+    ]
+}
+
 fn reading_cells(run: &Benchmark, reading: &Reading) -> [String; READING.len()] {
     [
         text(&run.origin.to_string()),
@@ -195,7 +205,7 @@ fn rounded(value: Option<impl Into<f64>>) -> String {
 /// Whether a line is the first of a CSV report: the main columns of one kind of record, and none but ours.
 pub fn is_heading(line: &str) -> bool {
     const MAIN_COLUMNS: usize = 4;
-    let kinds: [&[&str]; 4] = [&BACKUP, &PROBE, &READING, &COMPARISON];
+    let kinds: [&[&str]; 5] = [&BACKUP, &PROBE, &COMMITS, &READING, &COMPARISON];
     let headings: Vec<&str> = line.split(',').collect();
     let [RECORD, columns @ ..] = &headings[..] else {
         return false;
@@ -267,6 +277,14 @@ impl<W: Write> Sheet<W> {
                 &wire::details(&ProbeRecord::of(probe, words)),
             )?;
         }
+        for test in &judged.measured.commits {
+            self.row(
+                "commits",
+                &COMMITS,
+                &commit_cells(test),
+                &wire::details(test),
+            )?;
+        }
         for run in &judged.measured.benchmarks {
             // The first reading's row holds the whole run.
             let mut details = wire::details(&BenchmarkRecord::of(run, words));
@@ -294,7 +312,7 @@ impl<W: Write> Sheet<W> {
 
 pub fn write(judged: &Judged<'_>, words: &Words, out: &mut impl Write) -> io::Result<()> {
     let measured = judged.measured;
-    let kinds: [(&[&str], bool); 5] = [
+    let kinds: [(&[&str], bool); 6] = [
         (
             &BACKUP,
             !measured.backups.is_empty() || measured.has_nothing_to_rate(),
@@ -303,6 +321,7 @@ pub fn write(judged: &Judged<'_>, words: &Words, out: &mut impl Write) -> io::Re
         (&PROBE, !measured.probes.is_empty()),
         (&READING, !measured.benchmarks.is_empty()),
         (&COMPARISON, !measured.pairings.is_empty()),
+        (&COMMITS, !measured.commits.is_empty()),
     ];
     let mut headings = Vec::new();
     for (columns, is_present) in kinds {

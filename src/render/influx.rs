@@ -188,6 +188,11 @@ pub fn write(judged: &Judged<'_>, out: &mut impl Write) -> io::Result<()> {
     for probe in &measured.probes {
         lines.probe(probe, host, now)?;
     }
+    for test in &measured.commits {
+        let tags = [("database", test.database.as_deref()), ("host", host)];
+        let fields = [("latency_us", Number(Some(test.latency_us.value())))];
+        lines.point("commits", &tags, &fields, test.started.or(now))?;
+    }
     for run in &measured.benchmarks {
         for reading in &run.readings {
             let tags = [

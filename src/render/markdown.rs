@@ -34,6 +34,7 @@ pub fn write(author: Author<'_>, extent: Extent, out: &mut impl Write) -> io::Re
 fn lines_of(block: &Block<'_>) -> Vec<String> {
     match block {
         Block::Text(text) => vec![escaped(text)],
+        Block::Command(command) => vec![format!("    {}", plain(command))],
         Block::List(items) => items
             .iter()
             .map(|item| format!("- {}", escaped(item)))

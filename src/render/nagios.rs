@@ -151,7 +151,11 @@ fn describe(author: Author<'_>, history: &History, backup: &Rated<'_>, limits: L
             rating,
         }),
     };
-    if let Some(detail) = author.short_error(backup) {
+    // A warning beside a good rating needs its reason.
+    let is_unexplained = backup.disk == DiskVerdict::Slow
+        && backup.speed().is_some_and(|speed| !is_concerning(speed));
+    let reason = is_unexplained.then(|| author.say(&Phrase::SlowInTests));
+    if let Some(detail) = author.short_error(backup).or(reason) {
         message = author.say(&Phrase::WithDetail { message, detail });
     }
     format!("{}: {message}", history.label)
@@ -217,6 +221,12 @@ fn performance_data(author: Author<'_>, limits: Limits) -> String {
             "",
         );
     }
+    let commit = judged
+        .measured
+        .commits
+        .last()
+        .map(|test| test.latency_us.milliseconds());
+    data.add("commit", "latency", commit, "ms");
     for summary in &judged.summaries {
         data.add(&summary.metric, "mean", Some(summary.mean), "");
     }

@@ -32,6 +32,14 @@ pub fn write(judged: &Judged<'_>, now: i64, out: &mut impl Write) -> io::Result<
     for probe in &judged.measured.probes {
         add_probe(&mut gauges, probe);
     }
+    for test in &judged.measured.commits {
+        let database = test.database.as_deref().unwrap_or("unnamed");
+        gauges.labelled(&[("database", database)]).set(
+            "commit_latency_seconds",
+            "The typical time of an empty commit.",
+            Some(test.latency_us.seconds()),
+        );
+    }
     for summary in &judged.summaries {
         add_summary(&mut gauges, summary);
     }

@@ -3,12 +3,14 @@
 //! Each rule also says whether its caveat could change the reader's decision. Only then is it in
 //! the short report. One that the finding already states need not be.
 
-use super::cause::{self, Cache, Limit};
+use super::cache::{self, Cache};
+use super::cause::Limit;
 use super::disk::DiskVerdict;
+use super::load;
 use super::rated::{gbak_speed, is_fast, is_slow, is_smaller_than_surveyed, is_too_short};
 use crate::model::{
-    Backup, Basis, Benchmark, Evidence, Incident, Origin, Probe, Quantity, Remark, Route, Time,
-    Tool, statements,
+    Backup, Basis, Benchmark, Engine, Evidence, Incident, Origin, Probe, Quantity, Remark, Route,
+    Seconds, Time, Tool, statements,
 };
 use crate::reference::METHOD;
 
@@ -39,6 +41,7 @@ statements! {
         EstimatedSize { from_database: bool },
         Rounded,
         Sampled,
+        Paused { time: Seconds },
 
         Nbackup,
         TooShort,
@@ -98,7 +101,7 @@ pub fn of_backup(
     of_doubts(backup, &mut list);
     if backup.finished() {
         of_figures(backup, &mut list);
-        let is_cached = cause::is_cached(cache);
+        let is_cached = cache::is_cached(cache);
         if is_cached {
             list.add(Caveat::Cached, ASIDE);
         }
@@ -183,11 +186,15 @@ fn of_figures(backup: &Backup, list: &mut List) {
     match backup.figures().time {
         Time::Lost | Time::Unknown => list.add(Caveat::NoDuration, ASIDE),
         Time::AtMost(..) => list.add(Caveat::UpperBound, ASIDE),
-        // Where the database's size is known, the projection says that this is a sample.
-        Time::Exact(_, Basis::Sampled) => {
-            list.add(Caveat::Sampled, backup.database_bytes().is_none())
-        }
+        // The lines on its rating say that this is a sample.
+        Time::Exact(_, Basis::Sampled) => list.add(Caveat::Sampled, ASIDE),
         Time::Exact(..) => {}
+    }
+    if let Some(time) = backup
+        .experiments()
+        .and_then(|experiments| experiments.paused)
+    {
+        list.add(Caveat::Paused { time }, DECISIVE);
     }
     if backup.size().is_none() {
         list.add(Caveat::NoSize, ASIDE);
@@ -251,7 +258,7 @@ fn of_evidence(backup: &Backup, evidence: &Evidence, limit: Limit, list: &mut Li
         );
         list.add(Caveat::SameDevice, is_slow(backup) && could_be_the_cause);
     }
-    if cause::used_memory_volume(backup) {
+    if cache::used_memory_volume(backup) {
         list.add(Caveat::MemoryVolume, ASIDE);
     }
     if evidence
@@ -260,13 +267,13 @@ fn of_evidence(backup: &Backup, evidence: &Evidence, limit: Limit, list: &mut Li
     {
         list.add(Caveat::NoDevice, cause_is_open);
     }
-    if cause::had_other_load(backup) {
+    if load::had_other_load(backup) {
         list.add(
             Caveat::OtherLoad,
             is_slow(backup) && !limit.is_other_than_a_disk(),
         );
     }
-    if cause::server_was_shared(backup) {
+    if load::server_was_shared(backup) {
         list.add(Caveat::BusyServer, cause_is_open);
     }
 }
@@ -283,7 +290,8 @@ pub fn of_probe(probe: &Probe, disk: Option<DiskVerdict>) -> Vec<Weighed<Caveat>
         list.add(Caveat::FioReplaced, DECISIVE);
     }
     if probe.reached_only_memory() {
-        list.add(Caveat::NotDirect, DECISIVE);
+        // The server's cache is no surprise, and the part on reading tells of it.
+        list.add(Caveat::NotDirect, probe.engine != Engine::Server);
     } else if probe.is_ours() && probe.pattern.is_read() && !probe.on_database_file {
         list.add(Caveat::ScratchFile, stands_in_the_way);
     }
@@ -311,7 +319,7 @@ pub fn weigh_incident(incident: &Incident, has_failure: bool) -> Weighed<&Incide
         // These explain odd errors, and nothing else.
         Incident::SelinuxEnforcing | Incident::FewOpenFiles => has_failure,
         // It is the finding too.
-        Incident::SeveralFigures { .. } => ASIDE,
+        Incident::SeveralFigures { .. } | Incident::CommitTestSkipped { .. } => ASIDE,
         _ => DECISIVE,
     };
     Weighed {

@@ -1,10 +1,13 @@
 //! The backup speeds that probed disks allow, and whether a backup agrees.
 
-use super::band::is_concerning;
 use super::cause::Limit;
 use super::disk::DiskVerdict;
+use super::parts::{Duty, Part, Parts, typical};
 use super::rated::{Rated, gbak_speed};
-use crate::model::{Backup, Bytes, KB, Micros, Named, Pattern, Probe, Quantity, Speed};
+use crate::model::{
+    Backup, CommitTest, Incident, Measurements, Micros, Moment, Named, Pattern, Probe, Quantity,
+    Speed,
+};
 use crate::reference::METHOD;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -12,9 +15,6 @@ use strum::{IntoStaticStr, VariantArray};
 
 /// A backup this far outside the range still agrees: both measurements are noisy.
 const SLACK: f64 = 1.25;
-const LARGEST_PAGE: Bytes = Bytes(32 * KB);
-/// With smaller blocks, a sequential test measures latency and not throughput.
-const SMALLEST_SEQUENTIAL_BLOCK: Bytes = Bytes(64 * KB);
 
 /// How a backup's speed stands to what the probes allow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,32 +43,57 @@ pub struct CrossCheck {
     pub write_latency_us: Option<Micros>,
     pub reads_tested: bool,
     pub writes_tested: bool,
+    /// The conclusion has them, with what a backup adds.
+    #[serde(skip)]
+    pub parts: Parts,
 }
 
-/// One for each session that has probes.
+/// One for each session that has tests.
 pub struct CrossChecks<'a> {
     by_session: HashMap<Option<&'a str>, CrossCheck>,
     latest_session: Option<&'a str>,
 }
 
 impl<'a> CrossChecks<'a> {
-    pub fn of(probes: &'a [Probe]) -> Self {
-        let mut sessions: HashMap<Option<&str>, Vec<&Probe>> = HashMap::new();
-        for probe in probes {
+    pub fn of(measured: &'a Measurements) -> Self {
+        let mut sessions: HashMap<Option<&str>, Tests<'_>> = HashMap::new();
+        for probe in &measured.probes {
             sessions
                 .entry(probe.session.as_deref())
                 .or_default()
+                .probes
                 .push(probe);
         }
-        let mut by_session = HashMap::new();
-        for (session, probes) in sessions {
-            if let Some(check) = Tests::among(&probes).cross_check() {
-                by_session.insert(session, check);
-            }
+        for test in &measured.commits {
+            sessions
+                .entry(test.session.as_deref())
+                .or_default()
+                .commits
+                .push(test);
         }
+        let last_probe = measured
+            .probes
+            .last()
+            .map(|probe| (probe.started, &probe.session));
+        let last_commits = measured
+            .commits
+            .last()
+            .map(|test| (test.started, &test.session));
+        let latest = [last_commits, last_probe].into_iter().flatten();
+        let latest = latest.max_by_key(|(started, _)| started.map_or(i64::MAX, Moment::unix_time));
+        let latest_session = latest.and_then(|(_, session)| session.as_deref());
+        // An incident does not say which session it is from.
+        let incidents = if sessions.len() == 1 {
+            &measured.incidents[..]
+        } else {
+            &[]
+        };
+        let checks = sessions
+            .into_iter()
+            .map(|(session, tests)| (session, tests.cross_check(incidents)));
         Self {
-            by_session,
-            latest_session: probes.last().and_then(|probe| probe.session.as_deref()),
+            by_session: checks.collect(),
+            latest_session,
         }
     }
 
@@ -108,151 +133,51 @@ impl<'a> CrossChecks<'a> {
     }
 }
 
-/// The typical run of each test that resembles a backup's work.
+#[derive(Default)]
 struct Tests<'a> {
-    random: Option<&'a Probe>,
-    sequential: Option<&'a Probe>,
-    write: Option<&'a Probe>,
-    write_latency: Option<Micros>,
-    any_reached_only_memory: bool,
-    any_was_paced: bool,
+    probes: Vec<&'a Probe>,
+    commits: Vec<&'a CommitTest>,
 }
 
-impl<'a> Tests<'a> {
-    fn among(probes: &[&'a Probe]) -> Self {
-        Self {
-            random: typical(probes, Pattern::RandomRead),
-            sequential: typical(probes, Pattern::SequentialRead),
-            write: typical(probes, Pattern::SequentialWrite),
-            write_latency: typical_write_latency(probes),
-            any_reached_only_memory: probes.iter().any(|probe| probe.reached_only_memory()),
-            any_was_paced: probes.iter().any(|probe| probe.paced),
-        }
-    }
-
-    fn cross_check(&self) -> Option<CrossCheck> {
-        if self.random.or(self.sequential).or(self.write).is_none() && self.write_latency.is_none()
-        {
-            return None;
-        }
-        let (disk, weakest) = self.verdict();
-        let culprit = match (disk, weakest) {
-            (DiskVerdict::Slow, Limit::BackupDisk) => self.write,
-            (DiskVerdict::Slow, _) => self.sequential.or(self.random),
-            (DiskVerdict::Suspect, _) => self.random,
-            _ => None,
+impl Tests<'_> {
+    fn cross_check(&self, incidents: &[Incident]) -> CrossCheck {
+        let parts = Parts::of_tests(&self.probes, &self.commits, incidents);
+        let weak = parts.weak();
+        let is_slow = |part: &Part| part.disk == DiskVerdict::Slow;
+        let weakest = match weak.first() {
+            _ if is_slow(&parts.reading) && is_slow(&parts.writing) => Limit::Disk,
+            Some((Duty::Writing, _)) => Limit::BackupDisk,
+            Some(_) => Limit::DatabaseDisk,
+            None => Limit::Unknown,
         };
-        Some(CrossCheck {
-            lowest_mb_per_s: self.lowest(),
-            highest_mb_per_s: self.highest(),
+        // At best the file is read ahead while the writes overlap.
+        let speeds = [parts.reading.mb_per_s, parts.writing.mb_per_s];
+        let highest = speeds.into_iter().flatten().reduce(Quantity::min);
+        CrossCheck {
+            lowest_mb_per_s: self.lowest(highest, &parts),
+            highest_mb_per_s: highest,
             backup_mb_per_s: None,
             backup: None,
-            disk,
+            disk: parts.verdict(),
             weakest,
-            device: culprit.and_then(|probe| probe.volume.as_ref()?.device.clone()),
-            random_read_latency_us: self.latency(),
-            write_latency_us: self.write_latency,
-            reads_tested: self.random.or(self.sequential).is_some(),
-            writes_tested: self.write.is_some(),
-        })
-    }
-
-    fn latency(&self) -> Option<Micros> {
-        self.random?.mean_latency_us
-    }
-
-    /// At best the file is read ahead while the writes overlap.
-    fn highest(&self) -> Option<Speed> {
-        let tests = [self.sequential, self.write].into_iter().flatten();
-        tests.map(|probe| probe.mb_per_s).reduce(Quantity::min)
+            device: weak.first().and_then(|(_, part)| part.device()),
+            random_read_latency_us: parts.reading.latency_us,
+            write_latency_us: parts.committing.latency_us,
+            reads_tested: parts.reading.latency_us.is_some() || parts.reading.mb_per_s.is_some(),
+            writes_tested: parts.writing.mb_per_s.is_some(),
+            parts,
+        }
     }
 
     /// At worst each page is a random read, and reading and writing take turns.
-    fn lowest(&self) -> Option<Speed> {
-        let read = self.random?.mb_per_s.min(self.highest()?);
+    fn lowest(&self, highest: Option<Speed>, parts: &Parts) -> Option<Speed> {
+        let read = typical(&self.probes, Pattern::RandomRead)?
+            .mb_per_s
+            .min(highest?);
         let as_backup = read * METHOD.backup_share_of_database.value();
-        let seconds_per_mb = 1.0 / as_backup.value() + 1.0 / self.write?.mb_per_s.value();
+        let seconds_per_mb = 1.0 / as_backup.value() + 1.0 / parts.writing.mb_per_s?.value();
         Some(Speed(1.0 / seconds_per_mb))
     }
-
-    fn verdict(&self) -> (DiskVerdict, Limit) {
-        let is_slow =
-            |probe: Option<&Probe>| probe.is_some_and(|probe| is_concerning(probe.mb_per_s));
-        match (is_slow(self.sequential), is_slow(self.write)) {
-            (true, true) => return (DiskVerdict::Slow, Limit::Disk),
-            (true, false) => return (DiskVerdict::Slow, Limit::DatabaseDisk),
-            (false, true) => return (DiskVerdict::Slow, Limit::BackupDisk),
-            (false, false) => {}
-        }
-        let slowest_request = self
-            .latency()
-            .into_iter()
-            .chain(self.write_latency)
-            .reduce(Quantity::max);
-        if slowest_request >= Some(METHOD.rules.slow_latency_us) {
-            return (DiskVerdict::Slow, Limit::DatabaseDisk);
-        }
-        if slowest_request >= Some(METHOD.rules.suspect_latency_us) {
-            return (DiskVerdict::Suspect, Limit::DatabaseDisk);
-        }
-        // Fast reads say nothing about the backup disk.
-        if self.any_reached_only_memory || self.latency().is_none() || self.write.is_none() {
-            return (DiskVerdict::Unproven, Limit::Unknown);
-        }
-        // A paced test can miss a cap, and a host's cache can hold a scratch file.
-        let read_the_database = self.random.is_some_and(|probe| probe.on_database_file);
-        let is_proof = read_the_database && !self.any_was_paced && !is_slow(self.random);
-        (
-            if is_proof {
-                DiskVerdict::Ok
-            } else {
-                DiskVerdict::LikelyOk
-            },
-            Limit::Unknown,
-        )
-    }
-}
-
-/// gbak reads one page at a time, and writes in large blocks.
-fn is_like_gbak(probe: &Probe) -> bool {
-    match probe.pattern {
-        Pattern::RandomRead => probe.depth == Some(1) && probe.block_bytes <= Some(LARGEST_PAGE),
-        _ => probe
-            .block_bytes
-            .is_none_or(|block| block >= SMALLEST_SEQUENTIAL_BLOCK),
-    }
-}
-
-/// Of pages written one at a time. fio's own latency leaves out the flush after each, and its IOPS do not.
-fn typical_write_latency(probes: &[&Probe]) -> Option<Micros> {
-    let is_like_a_commit = |probe: &&&Probe| {
-        matches!(
-            probe.pattern,
-            Pattern::RandomWrite | Pattern::SequentialWrite
-        ) && probe.depth == Some(1)
-            && probe.block_bytes.is_some_and(|block| block <= LARGEST_PAGE)
-            && probe.direct != Some(false)
-    };
-    let by_iops = |probe: &&Probe| Some(Micros(1e6 / probe.iops.filter(|iops| *iops > 0.0)?));
-    let mut latencies: Vec<Micros> = probes
-        .iter()
-        .filter(is_like_a_commit)
-        .filter_map(by_iops)
-        .collect();
-    latencies.sort_by(Quantity::order);
-    latencies.get(latencies.len() / 2).copied()
-}
-
-/// The middle one by speed, among those with the shallowest queue.
-fn typical<'a>(probes: &[&'a Probe], pattern: Pattern) -> Option<&'a Probe> {
-    let mut usable = probes.to_vec();
-    usable.retain(|probe| {
-        probe.pattern == pattern && probe.direct != Some(false) && is_like_gbak(probe)
-    });
-    let shallowest = usable.iter().map(|probe| probe.depth).min()?;
-    usable.retain(|probe| probe.depth == shallowest);
-    usable.sort_by(|a, b| a.mb_per_s.order(&b.mb_per_s));
-    usable.get(usable.len() / 2).copied()
 }
 
 fn agreement(check: &CrossCheck, speed: Speed) -> Option<Agreement> {
@@ -273,7 +198,7 @@ fn agreement(check: &CrossCheck, speed: Speed) -> Option<Agreement> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::MB;
+    use crate::model::{Bytes, KB, MB};
 
     fn check(random: f64, sequential: f64, write: f64, on_database_file: bool) -> CrossCheck {
         let probe = |pattern, block, speed: f64| Probe {
@@ -290,7 +215,15 @@ mod tests {
             probe(Pattern::SequentialRead, MB, sequential),
             probe(Pattern::SequentialWrite, MB, write),
         ];
-        Tests::among(&probes.each_ref()).cross_check().unwrap()
+        let commits = CommitTest {
+            latency_us: Micros(300.0),
+            ..CommitTest::default()
+        };
+        let tests = Tests {
+            probes: probes.iter().collect(),
+            commits: vec![&commits],
+        };
+        tests.cross_check(&[])
     }
 
     #[test]

@@ -1,10 +1,12 @@
 //! The answer to "is the disk slow?", claiming no more than the evidence.
 
-use super::band::is_concerning;
-use super::cause::{Cache, Limit, is_cached, needed_bytes, used_memory_volume};
-use super::rated::{is_fast, is_slow, is_smaller_than_surveyed, is_too_short};
-use crate::model::{Backup, Named};
-use crate::reference::METHOD;
+use super::band::{is_concerning, outlasts_a_burst};
+use super::cache::{Cache, is_cached, needed_bytes, used_memory_volume};
+use super::cause::Limit;
+use super::load;
+use super::parts::Parts;
+use super::rated::{gbak_speed, is_fast, is_slow, is_smaller_than_surveyed, is_too_short};
+use crate::model::{Backup, Named, Remark, Speed};
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
@@ -24,26 +26,50 @@ pub enum DiskVerdict {
 }
 impl Named for DiskVerdict {}
 
-/// `probed` is what tests of the same disks showed. The first rule that fits decides.
+/// `tested` is what tests of the same disks showed.
 pub fn verdict(
     backup: &Backup,
     cache: Option<Cache>,
     limit: Limit,
-    probed: Option<DiskVerdict>,
+    tested: Option<&Parts>,
 ) -> DiskVerdict {
-    let is_plain = !backup.mode.compressed && !backup.mode.partial && !is_too_short(backup);
-    if (is_slow(backup) && is_plain && limit.is_disk()) || probed == Some(DiskVerdict::Slow) {
-        return DiskVerdict::Slow;
+    let alone = of_backup_alone(backup, cache, limit);
+    let Some(tested) = tested else {
+        return alone;
+    };
+    let parts = tested.with_backup(backup, cache, limit);
+    if let Some((_, worst)) = parts.weak().first() {
+        return worst.disk;
     }
-    let proves_both_disks =
-        is_fast(backup) && outlasted_a_burst(backup) && used_real_devices(backup, cache);
-    if proves_both_disks || probed == Some(DiskVerdict::Ok) {
+    // Quick commits take nothing from what a backup shows, and add nothing to it.
+    if !tested.reading.was_tried() && !tested.writing.was_tried() {
+        return alone;
+    }
+    match parts.verdict() {
+        DiskVerdict::Unproven if parts.committing.was_tried() => alone.min(DiskVerdict::Unproven),
+        DiskVerdict::Unproven => alone,
+        verdict => verdict,
+    }
+}
+
+/// The first rule that fits decides.
+fn of_backup_alone(backup: &Backup, cache: Option<Cache>, limit: Limit) -> DiskVerdict {
+    if is_held_back(backup, limit) {
+        let crowding = match limit {
+            Limit::DatabaseDisk => load::on_database_disk(backup),
+            Limit::BackupDisk => load::on_backup_disk(backup),
+            _ => load::on_database_disk(backup).or(load::on_backup_disk(backup)),
+        };
+        return if crowding.is_some() {
+            DiskVerdict::Suspect
+        } else {
+            DiskVerdict::Slow
+        };
+    }
+    if outlasted_a_burst(backup) && cache == Some(Cache::Cold) && wrote_to_a_device(backup) {
         return DiskVerdict::Ok;
     }
-    if let Some(open @ (DiskVerdict::Suspect | DiskVerdict::LikelyOk)) = probed {
-        return open;
-    }
-    let says_nothing_of_disks = !is_plain
+    let says_nothing_of_disks = !is_plain(backup)
         || backup.mode.piped
         || is_cached(cache)
         || used_memory_volume(backup)
@@ -59,24 +85,39 @@ pub fn verdict(
     }
 }
 
-/// A throttled volume lets a few seconds' worth through at once, which lifts a short backup over the line.
-fn outlasted_a_burst(backup: &Backup) -> bool {
+fn is_plain(backup: &Backup) -> bool {
+    !backup.mode.compressed && !backup.mode.partial && !is_too_short(backup)
+}
+
+pub fn steady_speed(backup: &Backup) -> Option<Speed> {
+    let whole = gbak_speed(backup)?;
+    let steady = backup
+        .experiments()
+        .and_then(|experiments| experiments.steady_mb_per_s);
+    Some(steady.unwrap_or(whole))
+}
+
+/// Whether a disk kept the backup at or below the line.
+pub fn is_held_back(backup: &Backup, limit: Limit) -> bool {
+    limit.is_disk() && is_plain(backup) && steady_speed(backup).is_some_and(is_concerning)
+}
+
+pub fn outlasted_a_burst(backup: &Backup) -> bool {
     let (Some(size), Some(time)) = (backup.size(), backup.seconds()) else {
         return false;
     };
-    let without_burst = size.per(time + METHOD.rules.burst_seconds);
-    !is_too_short(backup) && without_burst.is_some_and(|speed| !is_concerning(speed))
+    is_fast(backup) && !is_too_short(backup) && outlasts_a_burst(size, time)
 }
 
-fn used_real_devices(backup: &Backup, cache: Option<Cache>) -> bool {
+pub fn wrote_to_a_device(backup: &Backup) -> bool {
     let (Some(evidence), Some(needed)) = (backup.evidence(), needed_bytes(backup)) else {
         return false;
     };
-    let written = evidence
-        .backup_volume
-        .as_ref()
-        .and_then(|used| used.written);
-    cache == Some(Cache::Cold)
-        && written >= Some(needed.times(MOSTLY))
-        && !used_memory_volume(backup)
+    let Some(used) = &evidence.backup_volume else {
+        return false;
+    };
+    // What passes through us is flushed as it comes, which needs no counters to show.
+    let has_arrived =
+        backup.remarks.contains(&Remark::Relayed) || used.written >= Some(needed.times(MOSTLY));
+    has_arrived && !used_memory_volume(backup)
 }

@@ -4,10 +4,14 @@ use crate::model::{Bytes, KB, Named, Pattern, Probe, statements};
 use strum::VariantArray;
 
 pub const BACKUP_METRIC: &str = "backup_mb_per_s";
+pub const COMMIT_METRIC: &str = "commit_latency_us";
+pub const PAGE_WRITE_METRIC: &str = "page_write_latency_us";
 
 statements! {
     pub enum Metric {
         Backup,
+        Commit,
+        PageWrite,
         OfDatabase { name: String },
         OfTest { pattern: Pattern, unit: String },
         OfOtherTest { pattern: Pattern, block: Bytes, depth: u64, unit: String },
@@ -17,8 +21,11 @@ statements! {
 
 impl Metric {
     pub fn of_key(key: &str) -> Self {
-        if key == BACKUP_METRIC {
-            return Self::Backup;
+        match key {
+            BACKUP_METRIC => return Self::Backup,
+            COMMIT_METRIC => return Self::Commit,
+            PAGE_WRITE_METRIC => return Self::PageWrite,
+            _ => {}
         }
         for &pattern in Pattern::VARIANTS {
             if let Some(rest) = key.strip_prefix(pattern.name())

@@ -1,22 +1,28 @@
 //! What the measurements mean. Every function here is pure.
 
 mod band;
+mod cache;
 mod cause;
 mod caveats;
 mod compare;
 mod conclusion;
 mod cross_check;
 mod disk;
+mod faster;
 mod gate;
 mod history;
+mod load;
 mod metric;
+mod parts;
+mod projection;
 mod rated;
 mod repeats;
 mod series;
 mod stats;
 
 pub use band::is_concerning;
-pub use cause::{Cache, Limit, cache_of};
+pub use cache::{Cache, cache_of};
+pub use cause::{Limit, Proof, Wanted, experiments_wanted};
 pub use caveats::{
     Caveat, Weighed, of_benchmark as benchmark_caveats, of_probe as probe_caveats, weigh_incident,
 };
@@ -27,9 +33,11 @@ pub use conclusion::{
 };
 pub use cross_check::{Agreement, CrossCheck};
 pub use disk::DiskVerdict;
+pub use faster::Faster;
 pub use gate::{Gate, Limits};
 pub use history::{Change, ChangeKind, Growth, History, groups};
 pub use metric::Metric;
+pub use parts::{Duty, Part, Parts, Way, Weakness, doubt_about_commits, fio_line};
 pub use rated::{Rated, Rating};
 pub use repeats::{Streams, Summary};
 pub use stats::median;
@@ -56,7 +64,7 @@ pub struct Judged<'a> {
 
 pub fn judge(measured: &Measurements) -> Judged<'_> {
     let databases = history::histories(&measured.backups);
-    let checks = CrossChecks::of(&measured.probes);
+    let checks = CrossChecks::of(measured);
     let backups = rate_all(&measured.backups, &databases, &checks);
     let subject = subject_of(&measured.backups);
     let worst = databases.first().map(|history| &backups[history.latest]);
@@ -101,7 +109,7 @@ fn rate_all<'a>(
     }
     let rate = |(backup, is_latest): (&'a Backup, bool)| {
         let probed = checks.for_backup(backup, is_latest);
-        Rated::of(backup, probed.map(|check| check.disk))
+        Rated::of(backup, probed.map(|check| &check.parts))
     };
     backups.iter().zip(is_latest).map(rate).collect()
 }

@@ -1,9 +1,12 @@
 //! One backup, with the verdicts that follow from it.
 
 use super::band::{is_concerning, nearest_case};
-use super::cause::{self, Cache, Limit};
+use super::cache::{Cache, cache_of};
+use super::cause::{Limit, Proof, cause_of};
 use super::caveats::{self, Caveat, Weighed};
 use super::disk::{self, DiskVerdict};
+use super::parts::Parts;
+use super::projection;
 use crate::model::{
     Backup, Bytes, MB, Outcome, Quantity, Seconds, Share, Speed, Time, Tool, statements,
 };
@@ -19,6 +22,7 @@ pub struct Rated<'a> {
     pub backup: &'a Backup,
     pub cache: Option<Cache>,
     pub limit: Limit,
+    pub proof: Proof,
     pub disk: DiskVerdict,
     pub caveats: Box<[Weighed<Caveat>]>,
 }
@@ -38,16 +42,17 @@ statements! {
 }
 
 impl<'a> Rated<'a> {
-    /// `probed` is what tests of the same disks showed.
-    pub(super) fn of(backup: &'a Backup, probed: Option<DiskVerdict>) -> Self {
-        let cache = cause::cache_of(backup);
-        let limit = cause::limit_of(backup);
-        let disk = disk::verdict(backup, cache, limit, probed);
+    /// `tested` is what tests of the same disks showed.
+    pub(super) fn of(backup: &'a Backup, tested: Option<&Parts>) -> Self {
+        let cache = cache_of(backup);
+        let (limit, proof) = cause_of(backup, cache, tested);
+        let disk = disk::verdict(backup, cache, limit, tested);
         let caveats = caveats::of_backup(backup, cache, limit, disk).into();
         Self {
             backup,
             cache,
             limit,
+            proof,
             disk,
             caveats,
         }
@@ -65,28 +70,9 @@ impl<'a> Rated<'a> {
         nearest_case(gbak_speed(self)?)
     }
 
-    /// For a sample, the time of a full backup at its speed.
-    pub fn projected_seconds(&self) -> Option<Seconds> {
-        if !self.is_sample() {
-            return None;
-        }
-        let by_usual_share = self
-            .database_bytes()?
-            .times(METHOD.backup_share_of_database.value());
-        let whole = self.whole_size_by_pages().unwrap_or(by_usual_share);
-        Some(self.speed()?.time_for(whole.max(self.size()?)))
-    }
-
-    /// The share of the pages that a sample covered is a better guide than the usual share.
-    fn whole_size_by_pages(&self) -> Option<Bytes> {
-        let pages = self.pages_read()?;
-        // gbak's count of pages includes other users' reads.
-        if pages == 0 || cause::server_was_shared(self) {
-            return None;
-        }
-        let read = self.facts()?.page_bytes?.times(pages as f64);
-        let covered = read.share_of(self.database_bytes()?)?;
-        Some(self.size()?.times(1.0 / covered.value()))
+    /// For a sample, the least and the most that a full backup would take.
+    pub fn projection(&self) -> Option<[Seconds; 2]> {
+        projection::full_backup(self)
     }
 
     pub fn rating(&self) -> Rating {

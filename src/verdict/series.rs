@@ -1,9 +1,11 @@
 //! Measurements as series of runs, one for each metric and database.
 
 use super::history::History;
-use super::metric::{BACKUP_METRIC, key_of_probe};
+use super::metric::{BACKUP_METRIC, COMMIT_METRIC, PAGE_WRITE_METRIC, key_of_probe};
 use super::rated::{Rated, gbak_speed};
-use crate::model::{Aspect, Measurements, Micros, Moment, Named, Probe, Quantity, Share, Trial};
+use crate::model::{
+    Aspect, Measurements, Micros, Moment, Named, Pattern, Probe, Quantity, Share, Trial,
+};
 use chrono::NaiveDate;
 use std::collections::{BTreeSet, HashMap};
 
@@ -77,6 +79,7 @@ pub fn series_of(
         .iter()
         .map(|history| of_database(backups, history, last_night))
         .collect();
+    add_commits(&mut all, measured);
     add_probes(&mut all, &measured.probes);
     for benchmark in &measured.benchmarks {
         let likeness = [(
@@ -161,13 +164,30 @@ fn backup_likeness(backup: &Rated<'_>) -> [(Aspect, Option<String>); 5] {
     ]
 }
 
+/// Before the other tests, so that it is always among the metrics that decide.
+fn add_commits(all: &mut Vec<Series>, measured: &Measurements) {
+    for test in &measured.commits {
+        add_run(all, COMMIT_METRIC, true, test.latency_us.value(), &[]);
+    }
+    for probe in measured.probes.iter().filter(|probe| is_page_write(probe)) {
+        if let Some(latency) = probe.time_per_request() {
+            let likeness = [(Aspect::Engine, Some(probe.engine.name().to_owned()))];
+            add_run(all, PAGE_WRITE_METRIC, true, latency.value(), &likeness);
+        }
+    }
+}
+
+fn is_page_write(probe: &Probe) -> bool {
+    probe.is_ours() && probe.pattern == Pattern::RandomWrite
+}
+
 fn add_probes(all: &mut Vec<Series>, probes: &[Probe]) {
     let mut plainest = HashMap::new();
     for probe in probes {
         let least = plainest.entry(probe.pattern).or_insert(probe.profile());
         *least = probe.profile().min(*least);
     }
-    for probe in probes {
+    for probe in probes.iter().filter(|probe| !is_page_write(probe)) {
         let likeness = [
             (
                 Aspect::BlockSize,

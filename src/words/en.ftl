@@ -26,6 +26,7 @@ count-of-backups =
 engine-name =
     { $engine ->
         [builtin] built-in test
+        [server] through the server
         [crystaldiskmark] CrystalDiskMark
        *[other] { $engine }
     }
@@ -36,6 +37,30 @@ unit-of-test =
         [mean_latency_us] mean latency, µs
         [p99_latency_us] p99 latency, µs
        *[other] { $unit }
+    }
+obstacle-reason =
+    { $obstacle ->
+       *[not_run] no such test was made
+        [no_access] this account has no access to that disk
+        [cached] the data came from a cache
+        [in_memory] memory answered the test
+        [no_login] there is no login, and no folder to write in on that disk
+        [no_answer] the server did not answer
+        [forced_writes_off] forced writes are off, and there is no folder to write in on that disk
+        [read_only] the database is read-only, and there is no folder to write in on that disk
+        [triggers] the database has transaction triggers, and there is no folder to write in on that disk
+        [busy_processor] the processor was too busy
+        [other_users] other users were committing
+    }
+slow-or-suspect =
+    { $is_slow ->
+       *[yes] SLOW
+        [no] SUSPECT
+    }
+times-as-fast =
+    { $is_lower_bound ->
+        [yes] at least { $gain } times as fast
+       *[no] { $gain } times as fast
     }
 
 ## The first line
@@ -52,15 +77,21 @@ Headline-Databases =
         [0] { $databases } databases, { count-of-backups }; worst is { $name }: { $rating }
        *[other] { $databases } databases, { count-of-backups }, { $failed } failed; worst is { $name }: { $rating }
     }
-Headline-SlowDisk =
-    { $weakest ->
-        [database_disk] The database disk is SLOW
-        [backup_disk] The backup disk is SLOW
-       *[disk] Reading and writing are both SLOW
+Headline-BothDisksSlow = Reading and writing are both SLOW
+Headline-WeakPart =
+    { $duty ->
+       *[reading] The database disk is { slow-or-suspect }
+        [committing] Commits are { slow-or-suspect }
+        [writing] The backup disk is { slow-or-suspect }
+    }
+Headline-WeakPartBeside =
+    { $duty ->
+       *[reading] { $name }: the database disk is { slow-or-suspect }
+        [committing] { $name }: commits are { slow-or-suspect }
+        [writing] { $name }: the backup disk is { slow-or-suspect }
     }
 Headline-Disks =
     { $disk ->
-        [suspect] The database disk is SUSPECT
         [likely_ok] The disks are LIKELY OK
         [ok] The disks are OK
        *[unproven] No verdict on the disks
@@ -108,6 +139,8 @@ DiskAnswer-Unproven = Is the disk slow? Unknown. This result does not show the s
 DiskAnswer-NotTheLimit = Is the disk slow? It did not limit this backup. Its own speed was not tested.
 DiskAnswer-LikelyOk = Is the disk slow? Probably not, but a cache can hide a slow disk.
 DiskAnswer-Ok = Is the disk slow? No. It is fast enough for backups.
+DiskAnswer-OkInAllParts = Is the disk slow? No. Reading, committing and writing are all fast enough.
+DiskAnswer-NotAllTested = Is the disk slow? Not where it was tested, but one part or more is unknown.
 DiskAnswer-ByStatistics = Each change is judged with a 95% confidence interval.
 
 ## Findings: a backup with no speed
@@ -166,6 +199,13 @@ Finding-ProcessorIsLimit = The processor is the limit: the backup was computing 
 Finding-ConnectionIsLimit = The connection is the limit: gbak sent { $round_trips } requests to the server for each MB.
 Finding-GarbageIsLimit = Garbage collection is the limit: the backup spent { $share } of the time writing to the database.
 Finding-Device = The device is { $name }.
+Finding-AtTheSpeedOfItsDisk = The backup ran at the speed of its disk.
+Finding-FasterFromCache = The database disk is the limit: the same data came { $gain } times as fast from the cache.
+Finding-ShortOfProcessor = The processor is overloaded: a program gets only { $share } of one core.
+Finding-FasterByService = The connection is the limit: the same data went { $gain } times as fast without it.
+Finding-OnlyTheProcessorIsLeft = The processor is the limit: the backup was no faster from the cache.
+Finding-SpentOnGarbage = Without -g, the backup spent { $share } of the time collecting garbage.
+Finding-TryWorkers = Firebird 5 can also use the idle cores: try -par { $count }. That was not measured.
 
 ## Findings: a fast backup
 
@@ -188,32 +228,38 @@ Finding-PaceSetBy =
 ## Findings: disk tests
 
 Finding-TestedSlow =
-    { $weakest ->
-        [database_disk] The database disk is slow: it reads only { $speed }.
-        [backup_disk] The backup disk is slow: it writes only { $speed }.
-       *[disk] Reading and writing are both slow: a backup cannot be faster than { $speed }.
+    { $duty ->
+       *[reading] The database disk is slow: it reads only { $speed }.
+        [writing] The backup disk is slow: it writes only { $speed }.
+    }
+Finding-SlowCommits =
+    { $is_slow ->
+        [yes] Commits are slow: one takes { $latency }, which allows about { $count } a second. Users wait for this whenever they save.
+       *[no] A commit takes { $latency }, which allows about { $count } a second. That is typical of a hard disk, or of a volume shared with many others.
+    }
+Finding-SharedWithOtherLoad =
+    { $delivered ->
+        [absent] Another backup was running, and it may have used the same disk.
+       *[other]
+            { $duty ->
+                [writing] Other work was using the backup disk, which delivered { $delivered } in all.
+               *[other] Other work was using the database disk, which delivered { $delivered } in all.
+            }
     }
 Finding-TestedSlowReads = The disk is slow: one random read takes { $latency }.
 Finding-TestedSlowWrites =
     { $is_slow ->
-        [yes] The disk is slow: one small write takes { $latency }, and each commit needs several.
+        [yes] Commits are slow: one small write takes { $latency }, and each commit needs several.
        *[no] One small write takes { $latency }, and each commit needs several. That is typical of a hard disk, or of a volume shared with many others.
     }
 Finding-TestedSuspect = A random read on the database disk takes { $latency }. That is typical of a hard disk, or of a volume shared with many others.
-Finding-TestedFast = In the disk tests, random reads of the database and writes to the backup disk were both faster than 20 MB/s.
-Finding-TestedLikelyFast = The disk tests found nothing slow: a random read takes { $latency }.
-Finding-TestedTooLittle =
-    { $reads_tested ->
-        [yes]
-            { $writes_tested ->
-                [yes] Some of the disk tests reached only memory.
-               *[no] No test shows how fast the backup disk writes.
-            }
-       *[no]
-            { $writes_tested ->
-                [yes] No test shows how fast the database disk reads single pages.
-               *[no] No test shows how fast the database disk reads single pages, or how fast the backup disk writes.
-            }
+Finding-TestedFast = The database disk reads fast and commits fast, and the backup disk writes fast.
+Finding-TestedLikelyFast = The disk tests found nothing slow.
+Finding-NotTested =
+    { $duty ->
+       *[reading] Reading the database was not tested: { obstacle-reason }.
+        [committing] Committing was not tested: { obstacle-reason }.
+        [writing] Writing the backup was not tested: { obstacle-reason }.
     }
 Finding-FasterThanTested = The backup was faster than that only because of a cache.
 Finding-SlowerThanTested = The backup was slower than these disks allow, so it had another limit.
@@ -307,23 +353,26 @@ Advice-AnalyzeTheOriginal = Analyze the log of the backup, or the original file 
 Advice-ListTheNbackupFile = List the .nbk file in the log after the backup, with `ls -l` or `dir`.
 Advice-RecordSizeAndTime = Add `-v -st T` to the gbak command, or put `gbakmeter run --` before it. For past nights, analyze the .fbk files together with the log.
 
-Advice-Check = Run `gbakmeter check { $database } BACKUP_FOLDER` on the database server. It tests the disks in a minute.
+Advice-Check = Run `gbakmeter check { $database } BACKUP_FOLDER` on the database server. It needs only a login, and about 20 seconds.
 Advice-CheckIfStillSlow = If users report slow work, run `gbakmeter check { $database } BACKUP_FOLDER` on the database server.
 Advice-Probe = Test the disks without the cache: `gbakmeter probe { $database } BACKUP_FOLDER`.
 Advice-ProbeForTheHost = Measure both disks for the hosting team: `gbakmeter probe { $database } BACKUP_FOLDER`.
-Advice-ProbeWithMoreRights = Ask for the right to read the database file and to write in the backup folder. Or give a sysadmin the fio job from `gbakmeter probe --print-job`.
+Advice-CheckForTheHost = Get a request for the hosting team: `gbakmeter check { $database } BACKUP_FOLDER -o report.html`.
+Advice-CheckWithALogin = Run `gbakmeter check localhost:DATABASE BACKUP_FOLDER` on the database server. It needs only a login.
+Advice-AskForAScratchFolder = Ask for a folder on the volume of the database in which you may write, and give it with `--scratch`.
+Advice-AskForTheFioJob = Ask a sysadmin to run the fio job from `gbakmeter probe --print-job` on that disk. `gbakmeter analyze` reads its output.
 Advice-TimeAWholeBackup = For proof, time a whole backup when the database is not in the cache: `gbakmeter run DATABASE BACKUP_FOLDER`.
 Advice-UseRealDisks = Measure again with the database and the backup on their real disks.
 Advice-UseAPlainFile = Time a backup that goes to a file.
 Advice-MeasureWhenQuiet = Measure again when there are few users, or add `--service`.
 Advice-KeepAHistory = To notice a change later, add `--record history.jsonl`.
 
-Advice-SendToTheHost = Send this report to the hosting team, and ask which limits that volume has.
-Advice-FindOtherDiskLoad = Find what else was using that disk, and run the backup at another time.
+Advice-SendToTheHost = Ask the hosting team for a faster volume. The HTML and Markdown reports hold the request, with the figures and a test for them to run.
+Advice-FindOtherDiskLoad = Find out what else was using that disk, and move that work or the backup to another time.
 Advice-MoveTheBackup = Write the backup to another physical disk, and measure again.
 Advice-AskAboutStealTime = Ask the hosting team about steal time. The host kept { $share } of the processor time from this machine.
 Advice-RaiseTheQuota = Raise the processor quota of the container. The backup reached it.
-Advice-FindOtherProcessorLoad = Find what else was using the processor, and run the backup at another time.
+Advice-FindOtherProcessorLoad = Ask what else was using the processor, or ask the hosting team for more cores.
 Advice-LeaveOutZip = Measure again without `-zip`, which keeps one core busy.
 Advice-RepeatWithService =
     { $collects_garbage ->
@@ -334,11 +383,13 @@ Advice-GiveTheBackupToo = To rate the disks, analyze the log of a backup, or its
 Advice-RepeatTheRestore = Fix the error, and run the restore again. Keep the older backups until one restores.
 Advice-Rate = Choose the size of the backup file and its time, for example: `gbakmeter rate { $arguments }`.
 Advice-UseTheService = Let the server write the backup: use `gbak -se`, or `--service` here.
+Advice-MeasureTheService = To see what `-se` gains here, run `gbakmeter check { $database } BACKUP_FOLDER`.
+Advice-UseThisCommand = Back up with `{ $command }`. It was { times-as-fast } on the same data. With `-g`, sweep separately.
 Advice-WriteAFileWithService = With `-se`, write to a file. `stdout` sends all the data through the connection.
 Advice-UseMoreCores = gbak uses one core. Use a faster processor, or `-par` on Firebird 5.
-Advice-AddNoGarbageSwitch = Add `-g` to the gbak command, and run a sweep at another time.
+Advice-AddNoGarbageSwitch = Add `-g` to the gbak command. The backup then no longer removes old row versions, so run `gfix -sweep` at a quiet time.
 Advice-LookAtProcessorAndSwitches = Look at the processor load during the backup, and try gbak with `-g` and `-se`.
-Advice-LookBeyondTheDisks = If users report slow work, look at the processor, the queries and the time that a commit takes.
+Advice-LookBeyondTheDisks = If users report slow work, look at the processor and the queries.
 
 Advice-AskWhatChanged = Ask what changed on the server or its host at that time. To find the cause now, run `gbakmeter check { $database } BACKUP_FOLDER`.
 Advice-LookForDrift = Look for a volume that is nearly full, or for more load at night. To find the cause now, run `gbakmeter check { $database } BACKUP_FOLDER`.
@@ -393,6 +444,7 @@ Caveat-EstimatedSize =
     }
 Caveat-Rounded = The size or the time is rounded in the log, so the speed is not exact.
 Caveat-Sampled = Only the start of a backup was timed. Later tables may be faster or slower.
+Caveat-Paused = The backup stood still once, for { $time }. The server or its machine may have been paused.
 Caveat-Nbackup = The bands are for gbak, and do not apply to nbackup.
 Caveat-TooShort = The backup was too short to say much about a disk.
 Caveat-Small = The backup is smaller than 5 GB, so a cache can hold all of it.
@@ -429,6 +481,7 @@ Incident-NonePassesFilter = No backup matches --database and --since. Backups fo
 Incident-SampleSkipped = The sample backup was skipped.
 Incident-ReadTestSkipped = The read test was skipped.
 Incident-WriteTestSkipped = The write test was skipped.
+Incident-CommitTestSkipped = The commit test was skipped: { obstacle-reason }.
 Incident-DatabaseFileNotHere = The read test was skipped, because the database file was not found on this machine.
 Incident-SamplesUnlike = Each sample may find more of the database in the cache than the one before. Add --cold to make them equal.
 Incident-FailedRun = A run had errors, so it is not counted.
@@ -471,6 +524,8 @@ Failure-Withheld =
 ## Metrics
 
 Metric-Backup = backup MB/s
+Metric-Commit = commit time, µs
+Metric-PageWrite = page write time, µs
 Metric-OfDatabase = { $name } MB/s
 Metric-OfTest = { Phrase-Pattern } { unit-of-test }
 Metric-OfOtherTest = { Phrase-Pattern } { $block } depth { $depth } { unit-of-test }
@@ -508,6 +563,10 @@ Title-Summary =
        *[other] Summary of { $runs } runs
     }
 Title-Databases = Databases, worst first
+Title-Parts = The three parts
+Title-Request = Request to the hosting team
+Title-Faster = A faster backup
+Title-Experiments = The same sample again
 Title-DiskTests = Disk tests
 Title-BeforeAndAfter = Before and after
 Title-WhatDiffers = What differs, most likely cause first
@@ -551,6 +610,8 @@ Column-P95Latency = p95 ms
 Column-P99Latency = p99 ms
 Column-Before = before
 Column-After = after
+Column-Measured = measured
+Column-Needed = needed
 
 Label-Error = error
 Label-Time = time
@@ -579,6 +640,16 @@ Label-Growth = growth
 Label-Reads = reads
 Label-Writes = writes
 Label-Differs = differs
+Label-Duty =
+    { $duty ->
+       *[reading] reading
+        [committing] committing
+        [writing] writing
+    }
+Label-Volume = volume
+Label-FromCache = from the cache
+Label-ByService = with -se
+Label-Processor = processor
 
 ## Phrases in tables and lists
 
@@ -656,7 +727,68 @@ Phrase-Depth = depth { $depth }
 
 Phrase-OfReference = { $share } of the reference desktop with RAID 1 ({ $reference })
 Phrase-NearestCase = Nearest published case: { $size } in { $time }
-Phrase-Projection = This was a sample. A full backup would take about { $time }.
+Phrase-Projection = This was a sample. A full backup would take { $least } to { $most }.
+Phrase-NoProjection = This was a sample. It does not show how long a full backup takes.
+
+way-of-testing =
+    { $way ->
+       *[database_file] on the database file
+        [scratch_file] on a scratch file
+        [server] through the server
+        [backup] by the backup
+        [other_tool] by another tool
+    }
+Phrase-Standing =
+    { $disk ->
+        [slow] SLOW: { $figures } ({ way-of-testing })
+        [suspect] SUSPECT: { $figures } ({ way-of-testing })
+        [likely_ok] likely ok: { $figures } ({ way-of-testing })
+       *[ok] ok: { $figures } ({ way-of-testing })
+    }
+Phrase-NotTested = not tested: { obstacle-reason }
+Phrase-PageTime = { $latency } a page
+Phrase-CommitTime =
+    { $is_a_commit ->
+       *[yes] { $latency }, about { $count } commits a second
+        [no] { $latency } a page, about { $count } commits a second at most
+    }
+Phrase-CommitDetails = Of { $count } empty commits, a typical one took { $typical }, and most took { $fastest } to { $slowest }. A commit that changes rows takes longer. Transactions of other users meanwhile: { $others }.
+Phrase-Retake = { $after }, against { $before } before, on the same { $size }
+Phrase-OfOneCore = a program gets { $share } of one core
+
+Phrase-Request =
+    { $duty ->
+       *[reading] The volume that holds our database reads too slowly. Please check its limits and its load, and raise them or move it to faster storage.
+        [committing] The volume that holds our database takes too long to make a small write safe. Every commit waits for that. Please check its write latency, or move it to faster storage.
+        [writing] The volume that our backups go to writes too slowly. Please check its limits and its load, and raise them or move it to faster storage.
+    }
+Phrase-UnseenVolume =
+    { $duty ->
+        [writing] the one that backups go to
+       *[other] the one that holds the database file
+    }
+Phrase-Latency =
+    { $duty ->
+        [committing] latency of a synchronous write or commit
+       *[other] latency of a random read
+    }
+Phrase-IopsOneAtATime = IOPS, one request at a time
+Phrase-InSequence =
+    { $duty ->
+        [writing] sequential write
+       *[other] sequential read
+    }
+Phrase-Under = under { $value }
+Phrase-Over = over { $value }
+Phrase-OverAndBetter = over { $least }, better { $better }
+Phrase-Reproduce = To see it, run this in an empty folder on that volume, at a quiet time. It uses only a file of its own, and removes it.
+Phrase-FasterCommand = On the same data, this command was { times-as-fast }. Run it on the server, with the full path of the backup in place of FILE.
+Phrase-WhatServiceMeans = With -se the server writes the file itself, so its account must be allowed to write in that folder.
+Phrase-WhatNoGarbageMeans =
+    { $sweeps ->
+        [no] With -g the backup does not remove old row versions. The automatic sweep of this database is off, so schedule gfix -sweep.
+       *[other] With -g the backup does not remove old row versions. If it did so until now, schedule gfix -sweep at a quiet time.
+    }
 
 Phrase-Samples = { $count } samples
 Phrase-Read = { $size } read
@@ -721,6 +853,7 @@ Phrase-MoreWithVerbose = There is more. Add --verbose to see it.
 
 Phrase-Stale = STALE, { $age } old, { $rating }
 Phrase-Undated = date unknown, { $rating }
+Phrase-SlowInTests = but a disk test or the commits were slow
 Phrase-AndMore = and { $count } more
 
 ## The page

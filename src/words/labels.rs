@@ -1,11 +1,11 @@
 //! The words around a report's figures.
 
 use crate::model::{
-    Activity, Basis, Bytes, Engine, Facet, Mismatch, Moment, Origin, Pattern, Percent, Route, Rule,
-    Seconds, Share, Speed, Status, Trial, statements,
+    Activity, Basis, Bytes, Engine, Facet, Gain, Micros, Mismatch, Moment, Obstacle, Origin,
+    Pattern, Percent, Route, Rule, Seconds, Share, Speed, Status, Trial, statements,
 };
 use crate::reference::Band;
-use crate::verdict::{Cache, Metric, Rating, Verdict};
+use crate::verdict::{Cache, DiskVerdict, Duty, Metric, Rating, Verdict, Way};
 
 statements! {
     pub enum Title {
@@ -19,6 +19,10 @@ statements! {
         Runs,
         Summary { runs: usize },
         Databases,
+        Parts,
+        Request,
+        Faster,
+        Experiments,
         DiskTests,
         BeforeAndAfter,
         WhatDiffers,
@@ -68,6 +72,8 @@ statements! {
         P99Latency,
         Before,
         After,
+        Measured,
+        Needed,
     }
 }
 
@@ -122,6 +128,11 @@ statements! {
         Reads,
         Writes,
         Differs,
+        Duty { duty: Duty },
+        Volume,
+        FromCache,
+        ByService,
+        Processor,
     }
 }
 
@@ -143,7 +154,29 @@ statements! {
 
         OfReference { share: Share, reference: Speed },
         NearestCase { size: Bytes, time: Seconds },
-        Projection { time: Seconds },
+        Projection { least: Seconds, most: Seconds },
+        NoProjection,
+
+        Standing { disk: DiskVerdict, figures: String, way: Way },
+        NotTested { obstacle: Obstacle },
+        PageTime { latency: Micros },
+        CommitTime { latency: Micros, count: u64, is_a_commit: bool },
+        CommitDetails { count: u64, typical: Micros, fastest: Micros, slowest: Micros, others: u64 },
+        Retake { size: Bytes, before: Speed, after: Speed },
+        OfOneCore { share: Share },
+
+        Request { duty: Duty },
+        UnseenVolume { duty: Duty },
+        Latency { duty: Duty },
+        IopsOneAtATime,
+        InSequence { duty: Duty },
+        Under { value: String },
+        Over { value: String },
+        OverAndBetter { least: Speed, better: Speed },
+        Reproduce,
+        FasterCommand { gain: Gain, is_lower_bound: bool },
+        WhatServiceMeans,
+        WhatNoGarbageMeans { sweeps: Option<bool> },
 
         Samples { count: u64 },
         Read { size: Bytes },
@@ -184,6 +217,7 @@ statements! {
 
         Stale { age: Seconds, rating: Rating },
         Undated { rating: Rating },
+        SlowInTests,
         AndMore { count: usize },
     }
 }

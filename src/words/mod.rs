@@ -115,6 +115,7 @@ impl Words {
             Datum::Speed(speed) => format!("{} MB/s", bare_speed(speed)),
             Datum::Latency(latency) => latency.to_string(),
             Datum::Share(share) => share.to_string(),
+            Datum::Gain(gain) => gain.to_string(),
             Datum::Percent(change) => change.to_string(),
             Datum::Moment(moment) => moment.short(),
             Datum::Origin(origin) => origin.to_string(),

@@ -12,7 +12,7 @@ mod sysbench_fileio;
 mod winsat;
 
 use super::pattern;
-use crate::model::{Bytes, Incident, Measurements, Micros, Origin, Probe, Seconds};
+use crate::model::{Bytes, Incident, Measurements, Origin, Probe, Seconds};
 use aho_corasick::{AhoCorasick, MatchKind};
 use std::sync::{Arc, LazyLock};
 
@@ -143,13 +143,9 @@ pub fn read(text: &str, name: &str, lines_before: usize) -> Measurements {
         }
     }
     for probe in &mut measured.probes {
-        probe.mean_latency_us = probe.mean_latency_us.or(latency_by_iops(probe));
+        if probe.depth == Some(1) {
+            probe.mean_latency_us = probe.mean_latency_us.or(probe.time_per_request());
+        }
     }
     measured
-}
-
-/// With one request at a time, each takes its share of a second.
-fn latency_by_iops(probe: &Probe) -> Option<Micros> {
-    let iops = probe.iops.filter(|iops| *iops > 0.0)?;
-    (probe.depth == Some(1)).then_some(Micros(1e6 / iops))
 }

@@ -10,6 +10,11 @@ mod writer;
 
 use crate::model::{Bytes, Seconds};
 
+/// Whether a gbak that this account can see is making a backup now.
+pub fn is_one_running() -> bool {
+    writer::Writer::all().next().is_some()
+}
+
 /// Such as "1.2 GB, 35.1 MB/s, ORDERS, about 4 min left".
 fn describe_progress(
     bytes: Option<Bytes>,

@@ -2,17 +2,19 @@
 
 use super::pace::{Neighbours, WriterAppeared};
 use crate::ingest::benchmark;
+use crate::measure::pulse::Pulse;
 use crate::measure::tool;
 use crate::model::{Bytes, Probe};
 use crate::os;
 use crate::reference::{FIO_BACKUP_JOBS, FIO_SERVER_JOBS};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 pub const WRITE_JOBS: &[&str] = &["sequential-write"];
 pub const READ_JOBS: &[&str] = &["sequential-read", "random-read"];
+pub const PAGE_WRITE_JOB: &str = "page-write";
 pub const DEEP_JOBS: &[&str] = &["deep-random-read", "deep-sequential-read"];
 
 /// A throttled volume's opening burst is over by then.
@@ -81,15 +83,25 @@ pub fn run(
     command
         .current_dir(folder)
         .args(["--output-format=json", &format!("--section={job}"), "-"]);
-    neighbours.begin_test(WRITE_JOBS.contains(&job));
-    let may_go_on = || {
+    neighbours.begin_test(WRITE_JOBS.contains(&job) || job == PAGE_WRITE_JOB);
+    let mut may_go_on = || {
         if neighbours.may_be_writing() {
             Err(WriterAppeared.into())
         } else {
             Ok(())
         }
     };
-    let printed = tool::run(&mut command, &(jobs.join("\n") + "\n"), may_go_on)?;
+    let (jobs, pulse) = (jobs.join("\n") + "\n", Pulse::start());
+    let mut printed = tool::run(&mut command, &jobs, &mut may_go_on)?;
+    // fio counts a standstill of the machine as the disk's time.
+    if pulse.has_stood_still() {
+        let pulse = Pulse::start();
+        printed = tool::run(&mut command, &jobs, &mut may_go_on)?;
+        ensure!(
+            !pulse.has_stood_still(),
+            "this machine stood still twice during fio's {job} job"
+        );
+    }
     let text = String::from_utf8_lossy(&printed.text);
     let probe = if printed.succeeded {
         benchmark::read(&text, "fio", 0).probes.pop()

@@ -129,3 +129,42 @@ impl Operation for Writes<'_> {
         true
     }
 }
+
+/// Overwrites single pages and waits for each to be safe on the disk, as a commit does.
+pub struct PageWrites<'a> {
+    file: &'a DirectFile,
+    buffer: Block,
+}
+
+impl<'a> PageWrites<'a> {
+    /// The file must have been filled with one large block.
+    pub fn new(file: &'a DirectFile, page: Bytes) -> Self {
+        let mut buffer = block_of(page.max(Bytes(ALIGNMENT as u64)));
+        fastrand::fill(&mut buffer);
+        Self { file, buffer }
+    }
+}
+
+impl Operation for PageWrites<'_> {
+    fn block(&self) -> Bytes {
+        Bytes(self.buffer.len() as u64)
+    }
+
+    fn step(&mut self) -> io::Result<Option<Duration>> {
+        fastrand::fill(&mut self.buffer[..16]);
+        let size = self.block().0;
+        let offset = fastrand::u64(..LARGE_BLOCK.0 / size) * size;
+        let start = Instant::now();
+        self.file.write_at(&self.buffer, offset)?;
+        self.file.file.sync_data()?;
+        Ok(Some(start.elapsed()))
+    }
+
+    fn writes(&self) -> bool {
+        true
+    }
+
+    fn is_light(&self) -> bool {
+        true
+    }
+}

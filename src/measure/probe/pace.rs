@@ -1,9 +1,11 @@
 //! Whether anybody else writes to the disk under test. Only a certain "no" lets a test run flat out.
 
 use crate::firebird::install::SERVER_NAMES;
+use crate::measure::load::Meter;
 use crate::model::{Answer, Volume};
 use crate::os::{self, Device};
 use anyhow::Result;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -17,6 +19,11 @@ const WRITER_MOMENTS: u32 = 4;
 const MOMENT: Duration = Duration::from_millis(50);
 /// Listing the locks holds up every program that takes one, for a moment.
 const LOCK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
+thread_local! {
+    /// The volume of the last paced spell, and the end of the rest that it is owed. It outlasts a test.
+    static REST: RefCell<Option<(Option<Volume>, Instant)>> = const { RefCell::new(None) };
+}
 
 /// Who else uses the disk under test.
 pub struct Neighbours {
@@ -70,6 +77,28 @@ impl Neighbours {
             }
         }
         self.writing != Answer::No
+    }
+
+    pub fn owe_rest(&self, time: Duration) {
+        REST.replace(Some((self.volume.clone(), Instant::now() + time)));
+    }
+
+    /// Waits out the last spell's rest, unless that spell is known to have been on another disk.
+    pub fn take_rest(&self) -> Result<()> {
+        let Some((volume, end)) = REST.take() else {
+            return Ok(());
+        };
+        let are_apart = volume.zip(self.volume.as_ref()).is_some_and(|(last, own)| {
+            !last.disks.is_empty() && !own.disks.is_empty() && !last.shares_disk_with(own)
+        });
+        if are_apart {
+            return Ok(());
+        }
+        crate::measure::pause(end.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn meter(&self, reads: bool) -> Meter {
+        Meter::on(self.volume.as_ref(), reads)
     }
 
     /// The disk's counters show other writers only during a test that writes nothing.

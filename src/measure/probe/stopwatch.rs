@@ -4,9 +4,12 @@
 //! counts and, when it is paced, only the end of each spell of work.
 
 use super::pace::Neighbours;
-use crate::model::{Bytes, Micros, Probe, Seconds};
+use crate::measure::load::Meter;
+use crate::measure::pulse::Pulse;
+use crate::model::{Bytes, Micros, Probe, Seconds, Speed};
 use crate::os;
-use anyhow::Result;
+use crate::reference::METHOD;
+use anyhow::{Context, Result};
 use hdrhistogram::Histogram;
 use std::io;
 use std::time::{Duration, Instant};
@@ -26,6 +29,10 @@ const STARVED: std::ops::Range<f64> = 0.25..0.99;
 /// Beside a live server: work this long, then rest several times as long.
 const SPELL: Duration = Duration::from_millis(120);
 const REST_PER_WORK: u32 = 7;
+/// An answer can be sure after this long at the earliest.
+const SHORTEST_BRIEF_TEST: Duration = Duration::from_secs(1);
+/// A test during which the machine stood still is begun again, this many times at most.
+const MOST_RESTARTS: usize = 2;
 const WRITER_CHECK: Duration = Duration::from_millis(20);
 
 /// One kind of request to a disk.
@@ -39,12 +46,25 @@ pub trait Operation {
     fn writes(&self) -> bool {
         false
     }
+    /// Whether it asks no more of the disk than one more user does, and so need not be paced.
+    fn is_light(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Length {
     pub longest: Duration,
-    pub ends_when_steady: bool,
+    pub ends: Ending,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    OnTime,
+    /// When the figure no longer moves.
+    WhenSteady,
+    /// When it is clear on which side of the line the disk is.
+    WhenSure,
 }
 
 struct Window {
@@ -54,6 +74,10 @@ struct Window {
     /// It counts towards the speed, but not towards the latency.
     flush: Duration,
     is_paced: bool,
+    /// All its requests, counted or not.
+    requests: u32,
+    /// What the disk moved for everyone while the requests counted.
+    delivered: Option<Bytes>,
 }
 
 fn rate(windows: &[Window]) -> f64 {
@@ -71,28 +95,68 @@ pub fn time(
     length: Length,
     neighbours: &mut Neighbours,
 ) -> Result<Probe> {
+    // After a standstill a throttled volume has a new burst to give, so no part of the test is kept.
+    for _ in 0..=MOST_RESTARTS {
+        if let Some(windows) = undisturbed_windows(operation, length, neighbours)? {
+            return figures_of(&windows, operation.block());
+        }
+    }
+    anyhow::bail!("this machine stood still again and again during the test")
+}
+
+/// None if the machine stood still meanwhile.
+fn undisturbed_windows(
+    operation: &mut impl Operation,
+    length: Length,
+    neighbours: &mut Neighbours,
+) -> Result<Option<Vec<Window>>> {
+    neighbours.take_rest()?;
     neighbours.begin_test(operation.writes());
-    let began = Instant::now();
+    let meter = neighbours.meter(!operation.writes());
+    let (began, pulse) = (Instant::now(), Pulse::start());
     let width = WINDOW.max(length.longest / MOST_WINDOWS);
     let mut windows = Vec::new();
     loop {
         crate::measure::check_interrupt()?;
         let start = Instant::now();
-        let window = one_window(operation, width, neighbours)?;
-        let is_paced = window.is_paced;
-        windows.push(window);
-        let rest = if is_paced {
+        let window = one_window(operation, width, neighbours, &meter)?;
+        let rest = if window.is_paced {
             (start.elapsed() * REST_PER_WORK).min(LONGEST_REST)
         } else {
             Duration::ZERO
         };
-        crate::measure::pause(rest)?;
-        let may_end_early =
-            length.ends_when_steady && !is_paced && began.elapsed() >= SHORTEST_TEST;
-        if began.elapsed() + rest / 2 >= length.longest || (may_end_early && is_steady(&windows)) {
-            return figures_of(&windows, operation.block());
+        neighbours.owe_rest(rest);
+        windows.push(window);
+        if pulse.has_stood_still() {
+            return Ok(None);
         }
+        let elapsed = began.elapsed();
+        let has_answer = match length.ends {
+            Ending::OnTime => false,
+            Ending::WhenSteady => rest.is_zero() && elapsed >= SHORTEST_TEST && is_steady(&windows),
+            Ending::WhenSure => is_sure(&windows, operation.block(), elapsed),
+        };
+        if has_answer || elapsed + rest >= length.longest {
+            return Ok(Some(windows));
+        }
+        neighbours.take_rest()?;
     }
+}
+
+/// Either more has passed than a volume capped at the line could give, or all that counts is below it.
+fn is_sure(windows: &[Window], block: Bytes, elapsed: Duration) -> bool {
+    if elapsed < SHORTEST_BRIEF_TEST {
+        return false;
+    }
+    let is_concerning = |speed: Option<Speed>| speed <= Some(METHOD.concern_mb_per_s);
+    let requests: u32 = windows.iter().map(|window| window.requests).sum();
+    let with_a_burst = Seconds::from(elapsed) + METHOD.rules.burst_seconds;
+    let counted = &windows[windows.len() / 2..];
+    let is_slow = |window| is_concerning(block.times(rate(window)).per(Seconds(1.0)));
+    let are_all_slow = counted.len() > 1 && counted.chunks(1).all(is_slow);
+    let is_fast = !counted.chunks(1).any(is_slow)
+        && !is_concerning(block.times(requests.into()).per(with_a_burst));
+    are_all_slow || is_fast
 }
 
 fn is_steady(windows: &[Window]) -> bool {
@@ -110,18 +174,22 @@ fn figures_of(windows: &[Window], block: Bytes) -> Result<Probe> {
     let busy: Duration = counted.iter().map(|window| window.busy).sum();
     let seconds = Seconds::from(busy + counted.iter().map(|window| window.flush).sum());
     let percentile = |share| Some(Micros(latencies.value_at_quantile(share) as f64 / 1000.0));
+    let speed = bytes
+        .per(seconds)
+        .context("no request reached written data")?;
+    let delivered: Option<Bytes> = counted.iter().map(|window| window.delivered).sum();
+    let for_each_of_ours = delivered.and_then(|delivered| delivered.share_of(bytes));
     Ok(Probe {
         block_bytes: Some(block),
         depth: Some(1),
-        mb_per_s: bytes
-            .per(seconds)
-            .ok_or_else(|| anyhow::anyhow!("no request reached written data"))?,
+        mb_per_s: speed,
         iops: Some(rate(counted)),
         mean_latency_us: Some(Micros(busy.as_secs_f64() * 1e6 / latencies.len() as f64)),
         p95_latency_us: percentile(0.95),
         p99_latency_us: percentile(0.99),
         bytes: Some(bytes),
         seconds: Some(seconds),
+        delivered_mb_per_s: for_each_of_ours.map(|factor| speed * factor.0),
         paced: counted.iter().any(|window| window.is_paced),
         ..Probe::default()
     })
@@ -131,8 +199,10 @@ fn one_window(
     operation: &mut impl Operation,
     width: Duration,
     neighbours: &mut Neighbours,
+    meter: &Meter,
 ) -> Result<Window> {
-    let is_paced = neighbours.may_be_writing();
+    let is_light = operation.is_light();
+    let is_paced = !is_light && neighbours.may_be_writing();
     let (width, lead) = if is_paced {
         (SPELL, SPELL * 2 / 3)
     } else {
@@ -143,22 +213,30 @@ fn one_window(
         busy: Duration::ZERO,
         flush: Duration::ZERO,
         is_paced,
+        requests: 0,
+        delivered: None,
     };
     let start = Instant::now();
     let cpu_wait = os::own_cpu_wait();
     let mut steps = 0;
     let mut next_check = WRITER_CHECK;
+    let mut totals = meter.totals();
+    let mut is_counting = lead.is_zero();
     while !os::interrupted() {
         let at = start.elapsed();
         let is_hopeless = at >= width * MOST_EMPTY_WIDTHS && steps > MOST_EMPTY_STEPS;
         if at >= width && (!window.latencies.is_empty() || is_hopeless) {
             break;
         }
-        if !is_paced && at >= next_check {
+        if !is_paced && !is_light && at >= next_check {
             if neighbours.may_be_writing() {
                 break;
             }
             next_check = at + WRITER_CHECK;
+        }
+        if !is_counting && at >= lead {
+            totals = meter.totals();
+            is_counting = true;
         }
         // A request that outlasts the whole spell had no burst to hide in.
         if let Some(latency) = operation.step()?
@@ -169,6 +247,8 @@ fn one_window(
         }
         steps += 1;
     }
+    window.delivered = meter.since(totals);
+    window.requests = steps;
     let flush = Instant::now();
     operation.flush()?;
     window.flush = flush

@@ -24,6 +24,8 @@ const SAMPLES_SO_FAR: u32 = 100;
 const SLOW_COUNTERS_EVERY: u64 = 16;
 /// Reads are counted when they are queued, and one can take this long.
 const LONGEST_READ: Duration = Duration::from_millis(500);
+/// A sample that is this late follows a standstill of the machine.
+const STANDSTILL: Duration = Duration::from_secs(1);
 
 /// What is to be observed.
 #[derive(Debug, Clone, Default)]
@@ -65,6 +67,7 @@ pub struct Sampler {
     wakeups: Counter<u64>,
     throttled: Counter<Duration>,
     processors: Option<ProcessorTimes>,
+    machine_read: Option<Bytes>,
     output: Output,
     evidence: Evidence,
 }
@@ -80,7 +83,9 @@ impl Sampler {
         {
             watched.look_for_other_readers();
         }
+        let has_no_counters = database_volume.as_ref().is_some_and(Watched::is_unseen);
         Self {
+            machine_read: has_no_counters.then(os::machine_read).flatten(),
             route: subject.route,
             client: None,
             servers: Vec::new(),
@@ -201,6 +206,7 @@ impl Sampler {
         }
         let mut sample = Sample {
             at: self.began.elapsed(),
+            follows_a_standstill: at >= self.due + STANDSTILL,
             ..Sample::default()
         };
         self.look_at_threads(&mut sample);
@@ -341,6 +347,9 @@ impl Sampler {
                 .engine_read
                 .ends()
                 .and_then(|(first, last)| last.since(first)),
+            machine_read: self
+                .machine_read
+                .and_then(|first| os::machine_read()?.since(first)),
             database_volume: self.database_volume.map(|watched| watched.finish(observed)),
             backup_volume: self.backup_volume.map(|watched| watched.finish(observed)),
             timeline: self.tally.timeline(),

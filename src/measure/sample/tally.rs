@@ -34,6 +34,8 @@ pub struct Roles {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Sample {
     pub at: Duration,
+    /// Nothing is known of the time since the last sample.
+    pub follows_a_standstill: bool,
     /// gbak's main thread.
     pub client: Option<ThreadState>,
     pub engine_runnable: usize,
@@ -177,6 +179,7 @@ impl Tally {
             sample.engine_runnable > 0,
             sample.engine_blocked > 0,
         ) {
+            _ if sample.follows_a_standstill => Charge::Unexplained,
             _ if sample.relay_is_waiting => Charge::Write,
             (Some(ThreadState::Blocked), ..) => self.blocked(sample, self.roles.client_reads, true),
             (Some(ThreadState::Runnable), ..) => Charge::Processor,

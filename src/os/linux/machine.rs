@@ -1,7 +1,7 @@
 //! The machine as a whole.
 
 use super::{field, number, read_text};
-use crate::model::{Bytes, GB, Incident};
+use crate::model::{Bytes, GB, Incident, KB};
 use crate::os::ProcessorTimes;
 use procfs::{CpuInfo, Current, CurrentSI, KernelStats, Meminfo};
 use std::time::Duration;
@@ -59,6 +59,12 @@ pub fn writers_may_be_paused() -> Option<bool> {
     let pages = |name| number(&stats, name);
     let ceiling = (pages("nr_dirty_threshold")? + pages("nr_dirty_background_threshold")?) / 2;
     Some(pages("nr_dirty")? + pages("nr_writeback")? > ceiling * 9 / 10)
+}
+
+/// What all the machine's devices have read since boot.
+pub fn machine_read() -> Option<Bytes> {
+    let kilobytes = number(&read_text("/proc/vmstat")?, "pgpgin")?;
+    Some(Bytes(kilobytes.saturating_mul(KB)))
 }
 
 pub fn machine_facts() -> Vec<(String, String)> {

@@ -37,6 +37,11 @@ pub fn writers_may_be_paused() -> Option<bool> {
     None
 }
 
+/// Its counts of reads include those that the cache answered.
+pub fn machine_read() -> Option<Bytes> {
+    None
+}
+
 fn registry_text(key: &str, name: &str) -> Option<String> {
     let (key, name, mut value) = (wide(key), wide(name), [0u16; 256]);
     let (buffer, mut size) = (value.as_mut_ptr().cast(), 512);

@@ -35,8 +35,11 @@ impl<'a> Author<'a> {
                 time: case.time(),
             }));
         }
-        if let Some(time) = backup.projected_seconds() {
-            blocks.push(self.text(&Phrase::Projection { time }));
+        if backup.is_sample() {
+            blocks.push(self.text(&match backup.projection() {
+                Some([least, most]) => Phrase::Projection { least, most },
+                None => Phrase::NoProjection,
+            }));
         }
         blocks
     }

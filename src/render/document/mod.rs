@@ -5,6 +5,7 @@ mod comparisons;
 mod explanations;
 mod histories;
 mod notes;
+mod parts;
 mod probes;
 mod repeats;
 mod restores;
@@ -12,9 +13,10 @@ mod screen;
 
 pub use backup::NOTABLE;
 pub use histories::Bucket;
+pub use probes::shows_a_rate;
 
 use crate::model::{Field, Slice, Speed, Statement, TimeShares};
-use crate::verdict::{DiskAnswer, History, Judged};
+use crate::verdict::{DiskAnswer, DiskVerdict, History, Judged};
 use crate::words::{Column, Label, Title, Words};
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,8 @@ pub struct Section<'a> {
 
 pub enum Block<'a> {
     Text(String),
+    /// One line to copy. Only our own words and harmless names get into it.
+    Command(String),
     List(Vec<String>),
     Facts(Vec<(String, String)>),
     Table(Table),
@@ -72,7 +76,7 @@ impl Block<'_> {
             Self::List(items) => items.is_empty(),
             Self::Facts(facts) => facts.is_empty(),
             Self::Table(table) => table.rows.is_empty(),
-            Self::Text(_) | Self::Figure(_) => false,
+            Self::Text(_) | Self::Command(_) | Self::Figure(_) => false,
         }
     }
 }
@@ -107,6 +111,8 @@ impl<'a> Author<'a> {
         let mut sections = self.comparison_sections();
         let subject = self.judged.subject();
         sections.extend(subject.map(|backup| self.error_section(backup)));
+        sections.extend([self.parts_section(), self.request_section()]);
+        sections.extend(subject.map(|backup| self.faster_section(backup)));
         sections.push(self.section(&Title::Rating, self.rating()));
         // Of a backup and its disk tests, the one that decided the verdict comes first.
         let tests_decided = self.tests_decided();
@@ -114,7 +120,9 @@ impl<'a> Author<'a> {
             sections.push(self.probe_section());
         }
         match subject {
-            Some(backup) => sections.push(self.time_section(backup)),
+            Some(backup) => {
+                sections.extend([self.time_section(backup), self.experiment_section(backup)])
+            }
             None => sections.extend(self.history_sections(extent)),
         }
         if !tests_decided {
@@ -136,7 +144,8 @@ impl<'a> Author<'a> {
 
     fn tests_decided(self) -> bool {
         let tested = self.judged.cross_check.as_ref().map(|check| check.disk);
-        tested.is_some() && tested == self.judged.conclusion.disk
+        tested.is_some_and(|disk| disk != DiskVerdict::Unproven)
+            && tested == self.judged.conclusion.disk
     }
 
     fn value(self, value: &impl Field) -> String {

@@ -1,7 +1,7 @@
 //! Disk tests.
 
 use super::{Author, Block, Figure, Section, listed};
-use crate::model::{Micros, Probe, Quantity};
+use crate::model::{Engine, Micros, Pattern, Probe, Quantity};
 use crate::verdict::{CrossCheck, DiskVerdict};
 use crate::words::{Column, Label, Phrase, Title};
 use std::collections::HashSet;
@@ -33,7 +33,9 @@ impl<'a> Author<'a> {
     pub fn shown_probes(self) -> Vec<&'a Probe> {
         let mut seen = HashSet::new();
         let latest_first = self.judged.measured.probes.iter().rev();
-        let is_shown = |probe: &&Probe| probe.session.is_none() || seen.insert(probe.profile());
+        let is_shown = |probe: &&'a Probe| {
+            probe.session.is_none() || seen.insert((probe.profile(), &probe.target))
+        };
         let mut shown: Vec<&Probe> = latest_first.filter(is_shown).collect();
         shown.reverse();
         shown.truncate(MOST_PROBES);
@@ -42,6 +44,7 @@ impl<'a> Author<'a> {
 
     pub(super) fn probe_section(self) -> Section<'a> {
         let check = self.judged.cross_check.as_ref();
+        let check = check.filter(|_| !self.judged.measured.probes.is_empty());
         let mut blocks = Vec::from_iter(check.map(|_| Block::Figure(Figure::Probes)));
         blocks.extend([self.probe_table(true), self.places()]);
         if let Some(check) = check {
@@ -65,11 +68,17 @@ impl<'a> Author<'a> {
             columns.extend([Column::P95Latency, Column::P99Latency]);
         }
         let row = |probe: &Probe| {
+            let has_a_rate = shows_a_rate(probe);
+            let latency = if probe.is_ours() && probe.pattern == Pattern::RandomWrite {
+                probe.time_per_request()
+            } else {
+                probe.mean_latency_us
+            };
             let mut cells = vec![
                 self.profile(probe),
-                self.value(&probe.mb_per_s.value()),
-                self.value(&probe.iops),
-                milliseconds(probe.mean_latency_us),
+                self.value(&has_a_rate.then_some(probe.mb_per_s.value())),
+                self.value(&probe.iops.filter(|_| has_a_rate)),
+                milliseconds(latency),
                 milliseconds(probe.p95_latency_us),
                 milliseconds(probe.p99_latency_us),
             ];
@@ -90,6 +99,11 @@ impl<'a> Author<'a> {
         }
         self.facts(places)
     }
+}
+
+/// A few small requests, or short spells of them, pass under any cap. Only their latency means something.
+pub fn shows_a_rate(probe: &Probe) -> bool {
+    !(probe.pattern == Pattern::RandomRead && (probe.paced || probe.engine == Engine::Server))
 }
 
 fn place_of(probe: &Probe) -> (Label, Phrase) {

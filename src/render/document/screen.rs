@@ -3,7 +3,7 @@
 use super::{Author, Block, with_content};
 use crate::model::Origin;
 use crate::render::shortened;
-use crate::verdict::{Cache, History, Limit, Rated, Verdict, is_concerning};
+use crate::verdict::{Cache, DiskVerdict, History, Limit, Proof, Rated, Verdict, is_concerning};
 use crate::words::Label;
 
 const MOST_DIFFERENCES: usize = 3;
@@ -11,7 +11,12 @@ const MOST_DIFFERENCES: usize = 3;
 impl<'a> Author<'a> {
     /// Where the disks were tested, the cache's speed against other servers' disks says nothing.
     pub fn deciding_rating(self) -> Vec<Block<'a>> {
-        if self.tests_decided() && self.judged.subject().is_some_and(is_fast_by_the_cache) {
+        let is_fast =
+            |backup: &Rated<'_>| backup.speed().is_some_and(|speed| !is_concerning(speed));
+        let has_weak_part = self.judged.conclusion.disk <= Some(DiskVerdict::Suspect);
+        let is_misleading =
+            |backup| is_fast_by_the_cache(backup) || (has_weak_part && is_fast(backup));
+        if self.tests_decided() && self.judged.subject().is_some_and(is_misleading) {
             return Vec::new();
         }
         self.rating()
@@ -32,10 +37,16 @@ impl<'a> Author<'a> {
                 self.ranking(),
             ],
         };
+        if judged.subject().is_some() || judged.databases.is_empty() {
+            blocks.insert(0, self.part_facts(false));
+        }
         blocks.push(self.restore_facts());
         blocks.extend(self.streams());
         if judged.summaries.is_empty() {
-            blocks.push(self.probe_table(false));
+            // Beside a backup, the parts say all that the table would.
+            if judged.subject().is_none() {
+                blocks.push(self.probe_table(false));
+            }
         } else {
             let has_primary = judged.summaries.iter().any(|summary| summary.is_primary);
             let is_alone = judged.backups.is_empty() && judged.measured.probes.is_empty();
@@ -59,7 +70,8 @@ impl<'a> Author<'a> {
     fn of_backup(self, backup: &Rated<'_>) -> Block<'a> {
         let mut facts = vec![self.error_fact(backup)];
         // Time spent in round trips counts as computing, so there the shares would contradict the finding.
-        if backup.speed().is_some_and(is_concerning) && backup.limit != Limit::Connection {
+        let is_by_counters = backup.proof == Proof::Counters && backup.limit != Limit::Connection;
+        if backup.speed().is_some_and(is_concerning) && is_by_counters {
             facts.push((
                 Label::Time,
                 backup

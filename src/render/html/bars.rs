@@ -1,9 +1,9 @@
 //! Charts of one labelled row for each figure.
 
 use super::canvas::{figure, percent};
-use crate::model::{Percent, Quantity, Speed, TimeShares};
+use crate::model::{Pattern, Percent, Probe, Quantity, Speed, TimeShares};
 use crate::reference::METHOD;
-use crate::render::document::{Author, NOTABLE};
+use crate::render::document::{Author, NOTABLE, shows_a_rate};
 use crate::render::plain;
 use crate::verdict::Comparison;
 use crate::words::{Caption, Phrase};
@@ -56,7 +56,14 @@ pub fn probes(author: Author<'_>) -> Markup {
     {
         speeds.push((author.say(&Caption::TheBackup), speed));
     }
-    for probe in author.shown_probes().into_iter().take(MOST_PROBES) {
+    // A commit is judged by its time, and not against the mark.
+    let is_drawn = |probe: &&Probe| shows_a_rate(probe) && probe.pattern != Pattern::RandomWrite;
+    for probe in author
+        .shown_probes()
+        .into_iter()
+        .filter(is_drawn)
+        .take(MOST_PROBES)
+    {
         speeds.push((author.profile(probe), probe.mb_per_s));
     }
     let decades = speeds

@@ -72,6 +72,7 @@ fn header(author: Author<'_>) -> Markup {
 fn block_of(author: Author<'_>, block: &Block<'_>) -> Markup {
     match block {
         Block::Text(text) => html! { p { (plain(text)) } },
+        Block::Command(command) => html! { pre { (plain(command)) } },
         Block::List(items) => html! { ul { @for item in items { li { (plain(item)) } } } },
         Block::Facts(facts) => html! {
             dl { @for (name, value) in facts { dt { (plain(name)) } dd { (plain(value)) } } }

@@ -41,6 +41,7 @@ fn with_commands_unbroken(text: &str, room: usize) -> String {
 pub fn paragraphs_of(author: Author<'_>, block: &Block<'_>) -> Vec<Lines> {
     match block {
         Block::Text(text) => vec![wrapped(text, INDENT, INDENT)],
+        Block::Command(command) => vec![wrapped(command, "    ", "      ")],
         Block::List(items) => items
             .iter()
             .map(|item| wrapped(item, "  - ", "    "))

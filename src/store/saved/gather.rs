@@ -70,6 +70,13 @@ impl Gathered {
         {
             share(&mut self.volumes, volume);
         }
+        for volume in report
+            .commits
+            .iter_mut()
+            .filter_map(|test| test.volume.as_mut())
+        {
+            share(&mut self.volumes, volume);
+        }
         for conditions in &mut report.conditions {
             share(&mut self.conditions, &mut conditions.values);
         }

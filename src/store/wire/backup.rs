@@ -39,6 +39,8 @@ pub struct BackupRecord<'a> {
     nearest_case: Option<&'static str>,
     #[serde(skip_deserializing)]
     projected_seconds: Option<Seconds>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    projected_range: Option<[Seconds; 2]>,
 
     pub notes: Vec<NoteRecord>,
     pub error: Option<String>,
@@ -58,6 +60,8 @@ pub struct BackupRecord<'a> {
     tables: Cow<'a, [TableTime]>,
     facts: Option<Cow<'a, DatabaseFacts>>,
     evidence: Option<Cow<'a, Evidence>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    experiments: Option<Box<Experiments>>,
 }
 
 impl<'a> BackupRecord<'a> {
@@ -65,6 +69,7 @@ impl<'a> BackupRecord<'a> {
         let backup = rated.backup;
         let figures = backup.figures();
         let cause = backup.outcome.cause();
+        let projection = rated.projection();
         Self {
             source: Some(backup.origin.clone()),
             tool: Some(backup.tool),
@@ -83,7 +88,8 @@ impl<'a> BackupRecord<'a> {
             cache: rated.cache,
             share_of_reference: rated.share_of_reference(),
             nearest_case: rated.nearest_case().map(|case| case.label.as_str()),
-            projected_seconds: rated.projected_seconds(),
+            projected_seconds: projection.map(|[least, most]| (least + most) / 2.0),
+            projected_range: projection,
             notes: NoteRecord::of_caveats(&rated.caveats, words),
             error: cause.map(|cause| words.say(cause)),
             failure: cause
@@ -101,6 +107,7 @@ impl<'a> BackupRecord<'a> {
             tables: backup.tables().into(),
             facts: backup.facts().map(Cow::Borrowed),
             evidence: backup.evidence().map(Cow::Borrowed),
+            experiments: backup.experiments().cloned().map(Box::new),
         }
     }
 }
@@ -132,6 +139,7 @@ impl From<BackupRecord<'_>> for Backup {
             trial: record.trial,
             route: record.route,
             evidence: record.evidence.map(Cow::into_owned),
+            experiments: record.experiments,
         };
         Self {
             origin: record.source.unwrap_or_else(|| Origin::file("")),

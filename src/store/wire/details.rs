@@ -1,7 +1,9 @@
 //! The `details` column of a CSV report: the fields of format 1 that the other columns lack.
 
 use super::{BackupRecord, BenchmarkRecord, ComparisonRecord, ProbeRecord, RestoreRecord};
-use crate::model::{Backup, DatabaseFacts, Evidence, Measurements, Mode, Route, Seconds, Trial};
+use crate::model::{
+    Backup, DatabaseFacts, Evidence, Experiments, Measurements, Mode, Route, Seconds, Trial,
+};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -16,6 +18,7 @@ struct BackupDetails<'a> {
     pages_read: Option<u64>,
     facts: Option<&'a DatabaseFacts>,
     evidence: Option<Evidence>,
+    experiments: Option<&'a Experiments>,
 }
 
 pub fn details_of_backup(backup: &Backup) -> String {
@@ -37,6 +40,7 @@ pub fn details_of_backup(backup: &Backup) -> String {
             timeline: Vec::new(),
             ..evidence.clone()
         }),
+        experiments: backup.experiments(),
     })
 }
 
@@ -66,6 +70,7 @@ pub fn add_from_details(
         "probe" => measured
             .probes
             .push(serde_json::from_str::<ProbeRecord>(details)?.into()),
+        "commits" => measured.commits.push(serde_json::from_str(details)?),
         "benchmark" => measured
             .benchmarks
             .push(serde_json::from_str::<BenchmarkRecord>(details)?.into()),

@@ -15,10 +15,12 @@ pub use others::{BenchmarkRecord, ComparisonRecord, ProbeRecord};
 pub use restore::RestoreRecord;
 
 use crate::model::{
-    Backup, Conditions, Difference, Explanation, Facet, Measurements, Moment, Origin, Quote,
+    Backup, CommitTest, Conditions, Difference, Explanation, Facet, Measurements, Moment, Origin,
+    Quote,
 };
 use crate::verdict::{
-    Change, CrossCheck, DiskVerdict, History, Judged, Recommendation, Streams, Summary, Verdict,
+    Change, CrossCheck, DiskVerdict, History, Judged, Parts, Recommendation, Streams, Summary,
+    Verdict,
 };
 use crate::words::Words;
 use serde::{Deserialize, Serialize, Serializer};
@@ -33,6 +35,8 @@ struct ConclusionRecord {
     confidence: String,
     next_step: String,
     disk: Option<DiskVerdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parts: Option<Parts>,
     outcome: Option<Verdict>,
     recommendation: Option<Recommendation>,
 }
@@ -47,6 +51,7 @@ pub struct Outgoing<'a> {
     backups: Backups<'a>,
     restores: Vec<RestoreRecord>,
     probes: Vec<ProbeRecord>,
+    commits: &'a [CommitTest],
     benchmarks: Vec<BenchmarkRecord>,
     comparisons: Vec<ComparisonRecord>,
     differences: &'a [Difference],
@@ -108,6 +113,7 @@ impl<'a> Outgoing<'a> {
                 confidence: words.say_all(conclusion.answer.as_slice()),
                 next_step: words.say(&conclusion.advice),
                 disk: conclusion.disk,
+                parts: conclusion.parts.clone(),
                 outcome: conclusion.compared.map(|(verdict, _)| verdict),
                 recommendation: conclusion
                     .compared
@@ -124,6 +130,7 @@ impl<'a> Outgoing<'a> {
                 .iter()
                 .map(|probe| ProbeRecord::of(probe, words))
                 .collect(),
+            commits: &measured.commits,
             benchmarks: measured
                 .benchmarks
                 .iter()
@@ -149,7 +156,10 @@ impl<'a> Outgoing<'a> {
             databases: &judged.databases,
             summaries: &judged.summaries,
             streams: judged.streams.as_ref(),
-            cross_check: judged.cross_check.as_ref(),
+            cross_check: judged
+                .cross_check
+                .as_ref()
+                .filter(|_| !measured.probes.is_empty()),
             explanations: measured.explanations.iter().flat_map(reasons_of).collect(),
         }
     }
@@ -164,6 +174,7 @@ pub struct Incoming {
     backups: Vec<IncomingBackup>,
     restores: Vec<RestoreRecord>,
     probes: Vec<ProbeRecord>,
+    commits: Vec<CommitTest>,
     benchmarks: Vec<BenchmarkRecord>,
     comparisons: Vec<ComparisonRecord>,
     differences: Vec<Difference>,
@@ -195,6 +206,7 @@ impl From<Incoming> for Measurements {
             restores: report.restores.into_iter().map(Into::into).collect(),
             explanations: Vec::new(),
             probes: report.probes.into_iter().map(Into::into).collect(),
+            commits: report.commits,
             benchmarks: report.benchmarks.into_iter().map(Into::into).collect(),
             pairings: report.comparisons.into_iter().map(Into::into).collect(),
             differences: report.differences,

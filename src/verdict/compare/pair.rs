@@ -2,18 +2,20 @@
 
 use super::interval::day_noise;
 use crate::model::{
-    Conditions, Difference, HEAVY_LOAD, Incident, Measurements, Mismatch, Pairing, Percent, Share,
-    Side, Topic, file_name, is_latency,
+    Conditions, Difference, HEAVY_LOAD, Incident, Measurements, Mismatch, Pairing, Percent,
+    Quantity, Share, Side, Topic, file_name, is_latency,
 };
 use crate::reference::METHOD;
 use crate::verdict::Judged;
 use crate::verdict::caveats::is_short_run;
 use crate::verdict::history::identity;
+use crate::verdict::metric::{COMMIT_METRIC, PAGE_WRITE_METRIC};
 use crate::verdict::series::{Series, series_of};
+use crate::verdict::stats::median;
 use std::collections::BTreeSet;
 
 /// Each further metric that may fail a comparison adds to its false alarms.
-pub const MOST_PRIMARY_METRICS: usize = 5;
+pub const MOST_PRIMARY_METRICS: usize = 6;
 /// However fast the rest are, this many more failures make it worse.
 const MORE_FAILURES: Share = Share(0.2);
 
@@ -28,6 +30,23 @@ impl Default for Tolerances {
         Self {
             throughput: METHOD.rules.tolerance_percent,
             latency: METHOD.rules.latency_tolerance_percent,
+        }
+    }
+}
+
+impl Tolerances {
+    fn of(self, before: &Series, metric: &str) -> Percent {
+        if !is_latency(metric) {
+            return self.throughput;
+        }
+        // A commit of 0.2 ms often takes 0.3 ms the next time, and nobody feels that.
+        let is_of_commits = [COMMIT_METRIC, PAGE_WRITE_METRIC].contains(&metric);
+        match median(before.values.iter().copied()) {
+            Some(usual) if is_of_commits => {
+                let floor = METHOD.rules.latency_floor_us.value() / usual;
+                self.latency.max(Percent((floor * 100.0).round()))
+            }
+            _ => self.latency,
         }
     }
 }
@@ -101,11 +120,7 @@ fn pairings(
                 None
             },
             primary: primary_metrics.contains(&named.metric),
-            tolerance: if is_latency(&named.metric) {
-                tolerances.latency
-            } else {
-                tolerances.throughput
-            },
+            tolerance: tolerances.of(old, &named.metric),
             before_runs: old.values.clone(),
             after_runs: new.values.clone(),
             day_noise: day_noise(&days_of(old, &earlier)),

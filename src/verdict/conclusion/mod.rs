@@ -11,10 +11,10 @@ pub use statements::{Advice, DiskAnswer, Finding, Headline, RestoreResult};
 
 use super::rated::{is_fast, is_slow};
 use super::{
-    Change, ChangeKind, Comparison, CrossCheck, DiskVerdict, History, Rated, Recommendation,
+    Change, ChangeKind, Comparison, CrossCheck, DiskVerdict, History, Parts, Rated, Recommendation,
     Verdict,
 };
-use crate::model::{Incident, Measurements};
+use crate::model::{Incident, Measurements, Probe};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -24,6 +24,8 @@ pub struct Conclusion {
     pub findings: Vec<Finding>,
     pub advice: Advice,
     pub disk: Option<DiskVerdict>,
+    /// Where there were tests, or a backup was watched.
+    pub parts: Option<Parts>,
     pub compared: Option<(Verdict, Recommendation)>,
     pub tone: Tone,
 }
@@ -84,6 +86,7 @@ impl Conclusion {
             findings,
             advice,
             disk,
+            parts: None,
             compared: None,
             tone,
         }
@@ -114,14 +117,14 @@ pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
 fn of_measurements(grounds: &Grounds<'_>) -> Conclusion {
     let measured = grounds.measured;
     if let Some(row) = grounds.subject {
-        let has_own_probes = measured.probes.iter().any(|probe| probe.is_ours());
-        return of_one_backup(&grounds.backups[row], grounds.cross_check, has_own_probes);
+        return of_one_backup(&grounds.backups[row], grounds.cross_check);
     }
     if let Some(worst) = grounds.databases.first() {
         return of_histories(grounds, worst);
     }
-    if !measured.probes.is_empty() {
-        return of_probes::conclude(&measured.probes, grounds.cross_check);
+    if let Some(check) = grounds.cross_check {
+        let are_ours = !measured.commits.is_empty() || measured.probes.iter().any(Probe::is_ours);
+        return of_probes::conclude(check, are_ours);
     }
     if let Some(latest) = of_restores::in_order(&measured.restores).pop() {
         return of_restores::conclude(latest);
@@ -164,27 +167,21 @@ fn of_nothing(incidents: &[Incident]) -> Conclusion {
     Conclusion::new(Headline::NothingFound, reasoning, None)
 }
 
-fn of_one_backup(
-    backup: &Rated<'_>,
-    tested: Option<&CrossCheck>,
-    has_own_probes: bool,
-) -> Conclusion {
-    let rating = backup.rating();
-    let headline = match backup.short_name() {
-        Some(name) => Headline::NamedBackup {
-            name: name.to_owned(),
-            rating,
-        },
-        None => Headline::Backup { rating },
+fn of_one_backup(backup: &Rated<'_>, tested: Option<&CrossCheck>) -> Conclusion {
+    let with_backup = |tests: &Parts| tests.with_backup(backup, backup.cache, backup.limit);
+    let parts = match tested {
+        Some(check) => Some(with_backup(&check.parts)),
+        None => backup
+            .evidence()
+            .map(|_| with_backup(&Parts::of_tests(&[], &[], &[]))),
     };
-    let telling = tested.filter(|check| check.disk != DiskVerdict::Unproven);
     let mut reasoning = of_backup::reason(backup);
-    if let Some(check) = telling {
-        reasoning = of_probes::reason_beside(backup, reasoning, check);
-    } else if has_own_probes {
-        reasoning = of_probes::reason_after_too_little(reasoning, tested);
+    if let (Some(parts), Some(check)) = (&parts, tested) {
+        reasoning = of_probes::reason_beside(backup, reasoning, parts, check);
     }
-    let has_verdict = backup.finished() || telling.is_some();
+    let has_verdict =
+        backup.finished() || tested.is_some_and(|check| check.disk != DiskVerdict::Unproven);
+    let headline = headline_of(backup, parts.as_ref());
     let mut conclusion = Conclusion::new(headline, reasoning, has_verdict.then_some(backup.disk));
     if backup.disk == DiskVerdict::Unproven
         && is_slow(backup)
@@ -197,13 +194,33 @@ fn of_one_backup(
     } else if is_slow(backup) && conclusion.tone != Tone::Bad {
         conclusion.tone = Tone::Doubtful;
     }
-    conclusion
+    match parts {
+        Some(parts) => conclusion.with_parts(parts),
+        None => conclusion,
+    }
+}
+
+fn headline_of(backup: &Rated<'_>, parts: Option<&Parts>) -> Headline {
+    let rating = backup.rating();
+    let Some(name) = backup.short_name().map(str::to_owned) else {
+        return Headline::Backup { rating };
+    };
+    // A good rating must not stand above a slow disk.
+    let weak = parts.map(Parts::weak).unwrap_or_default();
+    match weak.first() {
+        Some(&(duty, part)) if is_fast(backup) => Headline::WeakPartBeside {
+            name,
+            duty,
+            is_slow: part.disk == DiskVerdict::Slow,
+        },
+        _ => Headline::NamedBackup { name, rating },
+    }
 }
 
 fn of_histories(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
     let latest = &grounds.backups[worst.latest];
     let tested = grounds.cross_check.filter(|check| check.backup.is_some());
-    let mut conclusion = of_one_backup(latest, tested, false);
+    let mut conclusion = of_one_backup(latest, tested);
 
     let (name, rating) = (worst.label.clone(), latest.rating());
     let count = grounds.backups.len();

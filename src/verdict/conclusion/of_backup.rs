@@ -4,14 +4,17 @@ use super::{Advice, Finding, Reasoning};
 use crate::firebird::address::Address;
 use crate::model::{Backup, Evidence, Outcome, Route, Share, Time, Tool, VolumeUse};
 use crate::reference::fault_of;
-use crate::verdict::cause::{self, Limit};
+use crate::verdict::cause::{self, Limit, Proof};
+use crate::verdict::faster::argument;
 use crate::verdict::rated::{is_slow, is_too_short};
-use crate::verdict::{DiskVerdict, Rated};
+use crate::verdict::{DiskVerdict, Rated, cache, disk, load};
 
 /// Steal time or throttling of this much explains a wait for the processor.
 const WITHHELD: Share = Share(0.1);
 /// A kind of wait that takes this much of the time is why no cause could be named.
 const OBSCURING: Share = Share(0.25);
+/// Writing to the database for this much of the time is worth a change of the command.
+const NOTABLE_GARBAGE: Share = Share(0.1);
 
 pub fn reason(backup: &Rated<'_>) -> Reasoning {
     if backup.speed().is_none() {
@@ -21,16 +24,74 @@ pub fn reason(backup: &Rated<'_>) -> Reasoning {
         return Reasoning::new(Finding::Nbackup, check(backup));
     }
     // A backup that the cache made short is better explained by the cache.
-    if is_too_short(backup) && (is_slow(backup) || !cause::is_cached(backup.cache)) {
+    if is_too_short(backup) && (is_slow(backup) || !cache::is_cached(backup.cache)) {
         return Reasoning::new(Finding::TooShort, test_the_disks(backup));
     }
-    if !is_slow(backup) {
-        return fast(backup);
+    if !is_slow(backup) && !disk::is_held_back(backup, backup.limit) {
+        return with_its_switches(backup, fast(backup));
     }
     match backup.evidence() {
-        Some(evidence) => slow(backup, evidence),
+        Some(evidence) => by_experiment(backup, evidence).unwrap_or_else(|| slow(backup, evidence)),
         None => slow_by_figures(backup),
     }
+}
+
+/// A backup above the line can still lose most of its time to its command.
+fn with_its_switches(backup: &Rated<'_>, mut reasoning: Reasoning) -> Reasoning {
+    let collects_garbage = backup.mode.collects_garbage == Some(true);
+    let by_connection = went_through_a_connection(backup) && backup.experiments().is_none();
+    if by_connection && !backup.limit.is_disk() {
+        reasoning.findings.push(Finding::WentByTcp);
+        if matches!(
+            reasoning.advice,
+            Advice::KeepAHistory | Advice::CheckIfStillSlow { .. }
+        ) {
+            reasoning.advice = Advice::MeasureTheService {
+                database: database_argument(backup),
+            };
+        }
+    }
+    if collects_garbage {
+        let written = backup
+            .evidence()
+            .map(|evidence| evidence.time.database_write_wait);
+        match written.filter(|share| *share >= NOTABLE_GARBAGE && !load::server_was_shared(backup))
+        {
+            Some(share) => {
+                reasoning.findings.push(Finding::SpentOnGarbage { share });
+                reasoning.advice = Advice::AddNoGarbageSwitch;
+            }
+            None => reasoning.findings.push(Finding::LacksNoGarbageSwitch),
+        }
+    }
+    reasoning
+}
+
+/// None where the counters showed the limit.
+fn by_experiment(backup: &Rated<'_>, evidence: &Evidence) -> Option<Reasoning> {
+    let experiments = backup.experiments();
+    Some(match backup.proof {
+        Proof::Counters => return None,
+        Proof::DiskTest => Reasoning::new(Finding::AtTheSpeedOfItsDisk, Advice::SendToTheHost),
+        Proof::FromCache => {
+            let gain = experiments?.again?.gain();
+            Reasoning::new(Finding::FasterFromCache { gain }, Advice::SendToTheHost)
+        }
+        Proof::ShareOfProcessor => {
+            let share = cause::shortage_of_processor(backup)?;
+            Reasoning::new(
+                Finding::ShortOfProcessor { share },
+                for_a_starved_processor(evidence),
+            )
+        }
+        Proof::ByService => {
+            let gain = experiments?.by_service?.gain();
+            Reasoning::new(Finding::FasterByService { gain }, Advice::UseTheService)
+        }
+        Proof::NothingElse => {
+            Reasoning::new(Finding::OnlyTheProcessorIsLeft, for_a_busy_core(backup))
+        }
+    })
 }
 
 /// A paste has no counters, but its command and the output of `time` are evidence too.
@@ -94,10 +155,10 @@ fn without_speed(backup: &Backup) -> Reasoning {
 }
 
 fn fast(backup: &Rated<'_>) -> Reasoning {
-    if cause::used_memory_volume(backup) {
+    if cache::used_memory_volume(backup) {
         return Reasoning::new(Finding::InMemory, Advice::UseRealDisks);
     }
-    if cause::is_cached(backup.cache) {
+    if cache::is_cached(backup.cache) {
         return Reasoning::new(Finding::Cached, test_the_disks(backup));
     }
     let reasoning = match backup.disk {
@@ -118,8 +179,12 @@ fn fast(backup: &Rated<'_>) -> Reasoning {
 
 fn slow(backup: &Rated<'_>, evidence: &Evidence) -> Reasoning {
     let time = evidence.time;
-    let for_the_host = if cause::had_other_load(backup) {
+    let for_the_host = if load::had_other_load(backup) || backup.disk == DiskVerdict::Suspect {
         Advice::FindOtherDiskLoad
+    } else if backup.route() != Some(Route::Embedded) {
+        Advice::CheckForTheHost {
+            database: database_argument(backup),
+        }
     } else {
         Advice::ProbeForTheHost {
             database: file_argument(backup),
@@ -194,7 +259,7 @@ fn device(used: Option<&VolumeUse>) -> Option<Finding> {
     })
 }
 
-fn for_a_starved_processor(evidence: &Evidence) -> Advice {
+pub fn for_a_starved_processor(evidence: &Evidence) -> Advice {
     match evidence.steal {
         Some(share) if share >= WITHHELD => Advice::AskAboutStealTime { share },
         _ if evidence.throttled >= Some(WITHHELD) => Advice::RaiseTheQuota,
@@ -238,11 +303,9 @@ fn check(backup: &Backup) -> Advice {
     }
 }
 
-/// `probe` works only beside the database's file; elsewhere the reader must go to the server.
+/// `probe` needs the right to read the file, which only the embedded engine's user is known to have.
 fn test_the_disks(backup: &Backup) -> Advice {
-    let was_on_the_server =
-        backup.evidence().is_some() && !backup.route().is_some_and(Route::is_remote);
-    if was_on_the_server {
+    if backup.route() == Some(Route::Embedded) {
         Advice::Probe {
             database: file_argument(backup),
         }
@@ -257,22 +320,4 @@ pub fn database_argument(backup: &Backup) -> String {
 
 fn file_argument(backup: &Backup) -> String {
     argument(backup.facts().and_then(|facts| facts.path.as_deref()))
-}
-
-/// A name fit to paste into any shell, or else a placeholder.
-fn argument(name: Option<&str>) -> String {
-    let name = name.unwrap_or_default();
-    let is_harmless = |letter: char| letter.is_alphanumeric() || "/:._-".contains(letter);
-    let needs_only_quotes = |letter: char| is_harmless(letter) || " \\".contains(letter);
-    if name.is_empty()
-        || name.starts_with('-')
-        || name.ends_with('\\')
-        || !name.chars().all(needs_only_quotes)
-    {
-        "DATABASE".to_owned()
-    } else if name.chars().all(is_harmless) {
-        name.to_owned()
-    } else {
-        format!("\"{name}\"")
-    }
 }

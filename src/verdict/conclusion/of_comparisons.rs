@@ -29,6 +29,7 @@ pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
         findings: vec![finding(&primaries, verdict)],
         advice,
         disk: None,
+        parts: None,
         compared: Some((verdict, recommendation)),
         tone: match verdict {
             Verdict::Worse => Tone::Bad,

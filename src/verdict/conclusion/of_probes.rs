@@ -1,120 +1,256 @@
 //! What disk tests show, alone or beside a backup.
 
-use super::{Advice, Conclusion, Finding, Headline, Reasoning};
-use crate::model::Probe;
+use super::of_backup::for_a_starved_processor;
+use super::{Advice, Conclusion, DiskAnswer, Finding, Headline, Reasoning};
+use crate::model::{Obstacle, Route};
+use crate::verdict::cause::{Proof, shortage_of_processor};
+use crate::verdict::faster::workers_to_try;
 use crate::verdict::rated::is_slow;
-use crate::verdict::{Agreement, CrossCheck, DiskVerdict, Rated, is_concerning};
+use crate::verdict::{
+    Agreement, CrossCheck, DiskVerdict, Duty, Faster, Limit, Part, Parts, Rated, Way, Weakness,
+};
 
-pub fn conclude(probes: &[Probe], check: Option<&CrossCheck>) -> Conclusion {
-    let Some(check) = check.filter(|check| check.disk != DiskVerdict::Unproven) else {
-        let advice = if probes.iter().any(Probe::reached_only_memory) {
-            Advice::UseRealDisks
-        } else if probes.iter().any(Probe::is_ours) {
-            Advice::ProbeWithMoreRights
-        } else {
-            Advice::Probe {
-                database: "DATABASE".to_owned(),
-            }
-        };
-        let disk = DiskVerdict::Unproven;
-        return Conclusion::new(
-            Headline::Disks { disk },
-            Reasoning::new(too_little(check), advice),
-            Some(disk),
-        );
-    };
-    let headline = match check.disk {
-        DiskVerdict::Slow => Headline::SlowDisk {
-            weakest: check.weakest,
+/// Of tests with no backup beside them. `are_ours` is whether they were not pasted.
+pub fn conclude(check: &CrossCheck, are_ours: bool) -> Conclusion {
+    let parts = &check.parts;
+    let headline = match parts.weak().first() {
+        _ if check.weakest == Limit::Disk => Headline::BothDisksSlow,
+        Some(&(duty, part)) => Headline::WeakPart {
+            duty,
+            is_slow: part.disk == DiskVerdict::Slow,
         },
-        disk => Headline::Disks { disk },
+        None => Headline::Disks { disk: check.disk },
     };
-    Conclusion::new(headline, reason(check), Some(check.disk))
+    let mut reasoning = of_weak_parts(parts).unwrap_or_else(|| of_sound_parts(parts));
+    if check.disk == DiskVerdict::Unproven
+        && (!are_ours || parts.reading.not_tested == Some(Obstacle::NoAccess))
+    {
+        reasoning.advice = Advice::CheckWithALogin;
+    }
+    Conclusion::new(headline, reasoning, Some(check.disk)).with_parts(parts.clone())
 }
 
-fn too_little(check: Option<&CrossCheck>) -> Finding {
-    Finding::TestedTooLittle {
-        reads_tested: check.is_some_and(|check| check.random_read_latency_us.is_some()),
-        writes_tested: check.is_some_and(|check| check.writes_tested),
+impl Conclusion {
+    pub(super) fn with_parts(mut self, parts: Parts) -> Self {
+        let are_all_sound = parts
+            .each()
+            .iter()
+            .all(|(_, part)| part.disk >= DiskVerdict::LikelyOk);
+        let is_any_sound = parts
+            .each()
+            .iter()
+            .any(|(_, part)| part.disk >= DiskVerdict::LikelyOk);
+        let were_disks_tested = parts.reading.was_tried() && parts.writing.was_tried();
+        match self.answer {
+            Some(DiskAnswer::Ok) if are_all_sound && parts.reading.latency_us.is_some() => {
+                self.answer = Some(DiskAnswer::OkInAllParts);
+            }
+            Some(DiskAnswer::Unproven | DiskAnswer::NotTheLimit)
+                if is_any_sound && were_disks_tested =>
+            {
+                self.answer = Some(DiskAnswer::NotAllTested);
+            }
+            _ => {}
+        }
+        self.parts = Some(parts);
+        self
     }
 }
 
-fn reason(check: &CrossCheck) -> Reasoning {
-    let latency = check.random_read_latency_us.unwrap_or_default();
-    let device = check.device.clone().map(|name| Finding::Device { name });
-    let is_slow = check.disk == DiskVerdict::Slow;
-    let slow_writes = check.write_latency_us.filter(|writing| *writing > latency);
-    match check.disk {
-        DiskVerdict::Slow if check.highest_mb_per_s.is_some_and(is_concerning) => {
-            let finding = Finding::TestedSlow {
-                weakest: check.weakest,
-                speed: check.highest_mb_per_s.unwrap_or_default(),
-            };
-            Reasoning::new(finding, Advice::SendToTheHost).and(device)
+fn of_weak_parts(parts: &Parts) -> Option<Reasoning> {
+    let weak = parts.weak();
+    let (_, worst) = weak.first()?;
+    let mut findings: Vec<Finding> = weak
+        .iter()
+        .map(|&(duty, part)| weakness(duty, part))
+        .collect();
+    // It would be read as the device of all of them.
+    if weak.iter().all(|(_, part)| part.device() == worst.device()) {
+        findings.extend(worst.device().map(|name| Finding::Device { name }));
+    }
+    let advice = if worst.weakness == Some(Weakness::OtherLoad) {
+        Advice::FindOtherDiskLoad
+    } else {
+        Advice::SendToTheHost
+    };
+    Some(Reasoning { findings, advice })
+}
+
+fn weakness(duty: Duty, part: &Part) -> Finding {
+    let latency = part.latency_us.unwrap_or_default();
+    let is_slow = part.disk == DiskVerdict::Slow;
+    match (part.weakness, duty) {
+        (Some(Weakness::OtherLoad), _) => Finding::SharedWithOtherLoad {
+            duty,
+            delivered: part.delivered_mb_per_s,
+        },
+        (Some(Weakness::Latency), Duty::Committing) if part.tested_by == Some(Way::Server) => {
+            Finding::SlowCommits {
+                latency,
+                count: part.requests_per_second().unwrap_or_default(),
+                is_slow,
+            }
         }
-        DiskVerdict::Slow | DiskVerdict::Suspect => {
-            let finding = match slow_writes {
-                Some(latency) => Finding::TestedSlowWrites { latency, is_slow },
-                None if is_slow => Finding::TestedSlowReads { latency },
-                None => Finding::TestedSuspect { latency },
-            };
-            Reasoning::new(finding, Advice::SendToTheHost).and(device)
+        (Some(Weakness::Latency), Duty::Committing) => {
+            Finding::TestedSlowWrites { latency, is_slow }
         }
-        DiskVerdict::Unproven => {
-            Reasoning::new(too_little(Some(check)), Advice::ProbeWithMoreRights)
-        }
-        DiskVerdict::LikelyOk => Reasoning::new(
-            Finding::TestedLikelyFast { latency },
-            Advice::TimeAWholeBackup,
-        ),
+        (Some(Weakness::Latency), _) if is_slow => Finding::TestedSlowReads { latency },
+        (Some(Weakness::Latency), _) => Finding::TestedSuspect { latency },
+        _ => Finding::TestedSlow {
+            duty,
+            speed: part.mb_per_s.unwrap_or_default(),
+        },
+    }
+}
+
+fn untested(parts: &Parts) -> impl Iterator<Item = Finding> {
+    let finding = |(duty, part): (Duty, &Part)| {
+        Some(Finding::NotTested {
+            duty,
+            obstacle: part.not_tested?,
+        })
+    };
+    parts.each().into_iter().filter_map(finding)
+}
+
+fn of_sound_parts(parts: &Parts) -> Reasoning {
+    match parts.verdict() {
         DiskVerdict::Ok => Reasoning::new(Finding::TestedFast, Advice::LookBeyondTheDisks),
+        DiskVerdict::LikelyOk if !parts.committing.was_tried() => {
+            Reasoning::new(Finding::TestedLikelyFast, Advice::CheckWithALogin).and(untested(parts))
+        }
+        DiskVerdict::LikelyOk => {
+            Reasoning::new(Finding::TestedLikelyFast, Advice::TimeAWholeBackup)
+        }
+        _ => Reasoning {
+            findings: untested(parts).collect(),
+            advice: to_test_the_rest(parts),
+        },
     }
 }
 
-/// Tells one story: whichever of the two decided the verdict gives the finding. `own` is the backup's.
-pub fn reason_beside(backup: &Rated<'_>, own: Reasoning, check: &CrossCheck) -> Reasoning {
-    let tested = reason(check);
+fn to_test_the_rest(parts: &Parts) -> Advice {
+    let any = |obstacle| {
+        parts
+            .each()
+            .iter()
+            .any(|(_, part)| part.not_tested == Some(obstacle))
+    };
+    if any(Obstacle::InMemory) {
+        Advice::UseRealDisks
+    } else if any(Obstacle::BusyProcessor) {
+        Advice::FindOtherProcessorLoad
+    } else if parts.writing.not_tested.is_some() {
+        Advice::AskForTheFioJob
+    } else {
+        Advice::AskForAScratchFolder
+    }
+}
+
+/// Tells one story of a backup and its disks. `own` is what the backup shows by itself.
+pub fn reason_beside(
+    backup: &Rated<'_>,
+    own: Reasoning,
+    parts: &Parts,
+    check: &CrossCheck,
+) -> Reasoning {
+    if let Some(tested) = of_weak_parts(parts) {
+        return beside_a_weak_disk(backup, own, tested, parts, check);
+    }
+    let were_disks_tested = check.parts.reading.was_tried() || check.parts.writing.was_tried();
+    if !backup.finished() || !were_disks_tested {
+        return own;
+    }
+    let mut reasoning = of_sound_parts(parts);
+    if reasoning.advice == Advice::AskForAScratchFolder
+        && backup.route().is_some_and(Route::is_remote)
+    {
+        reasoning.advice = Advice::AskForTheFioJob;
+    }
+    if is_slow(backup) {
+        reasoning = beside_a_slow_backup(backup, own, reasoning, check);
+    }
+    with_a_faster_way(backup, reasoning)
+}
+
+fn beside_a_weak_disk(
+    backup: &Rated<'_>,
+    own: Reasoning,
+    tested: Reasoning,
+    parts: &Parts,
+    check: &CrossCheck,
+) -> Reasoning {
     if !backup.finished() {
         return own.and(tested.findings);
     }
-    if backup.disk != check.disk {
-        return match backup.disk {
-            DiskVerdict::Slow => Reasoning {
-                advice: Advice::SendToTheHost,
-                ..own
-            },
-            _ => own,
+    // Only the backup showed it, and its own words say how.
+    let by_the_backup_alone = |(_, part): &(Duty, &Part)| {
+        part.tested_by == Some(Way::Backup) && part.weakness == Some(Weakness::Speed)
+    };
+    if parts.weak().iter().all(by_the_backup_alone) {
+        let would_repeat = matches!(
+            own.advice,
+            Advice::ProbeForTheHost { .. } | Advice::CheckForTheHost { .. }
+        );
+        let advice = if would_repeat && check.parts.writing.was_tried() {
+            tested.advice
+        } else {
+            own.advice
         };
+        return Reasoning { advice, ..own };
     }
-    if is_slow(backup) && check.disk != DiskVerdict::Slow {
-        if backup.limit.is_other_than_a_disk() {
-            return own.and(tested.findings);
-        }
-        if check.backup == Some(Agreement::Slower) {
-            let findings = tested.and([Finding::SlowerThanTested]).findings;
-            return Reasoning {
-                findings,
-                advice: Advice::LookAtProcessorAndSwitches,
-            };
-        }
+    if is_slow(backup) && backup.limit.is_other_than_a_disk() {
+        return tested.and(own.findings);
     }
     // Only beside a slow disk does a backup that outran it need explaining.
-    let outran_them = check.backup == Some(Agreement::Faster) && check.disk == DiskVerdict::Slow;
-    tested.and(outran_them.then_some(Finding::FasterThanTested))
+    let outran_it = check.backup == Some(Agreement::Faster)
+        && !backup.limit.is_disk()
+        && parts.reading.weakness == Some(Weakness::Speed);
+    tested.and(outran_it.then_some(Finding::FasterThanTested))
 }
 
-/// Our own tests ran and gave no verdict, so advising them again would lead nowhere.
-pub fn reason_after_too_little(own: Reasoning, check: Option<&CrossCheck>) -> Reasoning {
-    match own.advice {
-        Advice::ProbeForTheHost { .. } => Reasoning {
-            advice: Advice::SendToTheHost,
-            ..own
-        },
-        Advice::Probe { .. } => Reasoning {
-            advice: Advice::ProbeWithMoreRights,
-            ..own
-        }
-        .and([too_little(check)]),
-        _ => own,
+fn beside_a_slow_backup(
+    backup: &Rated<'_>,
+    own: Reasoning,
+    tested: Reasoning,
+    check: &CrossCheck,
+) -> Reasoning {
+    if backup.limit.is_other_than_a_disk() {
+        return own.and(tested.findings);
     }
+    if check.backup == Some(Agreement::Slower) && check.disk >= DiskVerdict::LikelyOk {
+        return Reasoning {
+            advice: Advice::LookAtProcessorAndSwitches,
+            ..tested.and([Finding::SlowerThanTested])
+        };
+    }
+    // The backup's own advice is to test the disks, which has just been done.
+    Reasoning {
+        findings: [own.findings, tested.findings].concat(),
+        advice: tested.advice,
+    }
+}
+
+fn with_a_faster_way(backup: &Rated<'_>, mut reasoning: Reasoning) -> Reasoning {
+    if let (Some(share), Some(evidence)) = (shortage_of_processor(backup), backup.evidence()) {
+        if !is_slow(backup) || backup.proof != Proof::ShareOfProcessor {
+            reasoning
+                .findings
+                .insert(0, Finding::ShortOfProcessor { share });
+        }
+        reasoning.advice = for_a_starved_processor(evidence);
+    } else if let Some(Faster {
+        command,
+        gain,
+        is_lower_bound,
+        ..
+    }) = Faster::of(backup)
+    {
+        reasoning.advice = Advice::UseThisCommand {
+            command,
+            gain,
+            is_lower_bound,
+        };
+    }
+    reasoning.and(workers_to_try(backup).map(|count| Finding::TryWorkers { count }))
 }

@@ -1,7 +1,9 @@
 //! All that a report can conclude.
 
-use crate::model::{Fault, Micros, Mismatch, Origin, Percent, Seconds, Share, Speed, statements};
-use crate::verdict::{ChangeKind, DiskVerdict, Limit, Metric, Rating, Verdict};
+use crate::model::{
+    Fault, Gain, Micros, Mismatch, Obstacle, Origin, Percent, Seconds, Share, Speed, statements,
+};
+use crate::verdict::{ChangeKind, DiskVerdict, Duty, Limit, Metric, Rating, Verdict};
 use chrono::NaiveDate;
 
 statements! {
@@ -10,7 +12,9 @@ statements! {
         NamedBackup { name: String, rating: Rating },
         History { name: String, count: usize, failed: usize, rating: Rating },
         Databases { databases: usize, count: usize, failed: usize, name: String, rating: Rating },
-        SlowDisk { weakest: Limit },
+        BothDisksSlow,
+        WeakPart { duty: Duty, is_slow: bool },
+        WeakPartBeside { name: String, duty: Duty, is_slow: bool },
         Disks { disk: DiskVerdict },
         Benchmark { tool: String, count: usize },
         Compared { verdict: Verdict, metric: Metric, change: Percent },
@@ -42,6 +46,8 @@ statements! {
         NotTheLimit,
         LikelyOk,
         Ok,
+        OkInAllParts,
+        NotAllTested,
         /// A comparison has its statistics in this place.
         ByStatistics,
     }
@@ -84,6 +90,13 @@ statements! {
         ConnectionIsLimit { round_trips: u64 },
         GarbageIsLimit { share: Share },
         Device { name: String },
+        AtTheSpeedOfItsDisk,
+        FasterFromCache { gain: Gain },
+        ShortOfProcessor { share: Share },
+        FasterByService { gain: Gain },
+        OnlyTheProcessorIsLeft,
+        SpentOnGarbage { share: Share },
+        TryWorkers { count: u64 },
 
         InMemory,
         Cached,
@@ -93,13 +106,15 @@ statements! {
         StillFast,
         PaceSetBy { limit: Limit },
 
-        TestedSlow { weakest: Limit, speed: Speed },
+        TestedSlow { duty: Duty, speed: Speed },
         TestedSlowReads { latency: Micros },
         TestedSlowWrites { latency: Micros, is_slow: bool },
+        SlowCommits { latency: Micros, count: u64, is_slow: bool },
         TestedSuspect { latency: Micros },
+        SharedWithOtherLoad { duty: Duty, delivered: Option<Speed> },
         TestedFast,
-        TestedLikelyFast { latency: Micros },
-        TestedTooLittle { reads_tested: bool, writes_tested: bool },
+        TestedLikelyFast,
+        NotTested { duty: Duty, obstacle: Obstacle },
         FasterThanTested,
         SlowerThanTested,
 
@@ -134,7 +149,10 @@ statements! {
         CheckIfStillSlow { database: String },
         Probe { database: String },
         ProbeForTheHost { database: String },
-        ProbeWithMoreRights,
+        CheckForTheHost { database: String },
+        CheckWithALogin,
+        AskForAScratchFolder,
+        AskForTheFioJob,
         TimeAWholeBackup,
         UseRealDisks,
         UseAPlainFile,
@@ -149,6 +167,8 @@ statements! {
         FindOtherProcessorLoad,
         LeaveOutZip,
         UseTheService,
+        MeasureTheService { database: String },
+        UseThisCommand { command: String, gain: Gain, is_lower_bound: bool },
         RepeatWithService { collects_garbage: bool },
         WriteAFileWithService,
         UseMoreCores,

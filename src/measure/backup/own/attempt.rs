@@ -1,6 +1,7 @@
 //! One run of a job, from starting gbak to cleaning up after it.
 
 use super::destination::{Destination, Kept};
+use super::extent::{Course, Extent};
 use super::fifo::Unreachable;
 use super::relay::Relay;
 use super::{Job, Measured, Target, minder};
@@ -8,8 +9,9 @@ use crate::measure::backup::conclude::{Elapsed, Ending, Files, Observation, Prod
 use crate::measure::backup::describe_progress;
 use crate::measure::sample::{Output, Sampler};
 use crate::measure::supervise::{Listener, Supervised};
+use crate::measure::trace::Trace;
 use crate::measure::{Interrupted, Progress, check_interrupt, room};
-use crate::model::{Answer, Bytes, Failure, Moment, Origin, Remark};
+use crate::model::{Answer, Bytes, Failure, MB, Moment, Origin, Remark};
 use crate::os;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::Path;
@@ -21,6 +23,7 @@ const GUARD_INTERVAL: Duration = Duration::from_millis(100);
 const LAST_STEPS: Duration = Duration::from_secs(3);
 /// For a server to find its pipe closed.
 const TIME_TO_NOTICE: Duration = Duration::from_secs(1);
+const MORE_THAN_METADATA: Bytes = Bytes(16 * MB);
 
 pub struct Attempt<'a> {
     job: &'a Job,
@@ -32,6 +35,8 @@ pub struct Attempt<'a> {
     listener: Listener,
     started: Moment,
     began: Instant,
+    /// When gbak began the first table's data.
+    data_began: Option<Duration>,
 }
 
 /// Why we stopped following gbak.
@@ -50,17 +55,13 @@ impl<'a> Attempt<'a> {
         progress: Progress<'_>,
     ) -> Result<Measured> {
         check_interrupt()?;
-        let mut destination = Destination::prepare(
-            target,
-            job.connection.route,
-            job.sample.is_some(),
-            pipe_place,
-        )?;
+        let mut destination =
+            Destination::prepare(target, job.connection.route, job.extent, pipe_place)?;
         let mut sampler = Sampler::prepare(job.subject(target), false);
 
         let (mut gbak, process, began) = start(job, &destination, statistics)?;
         let started = Moment::now();
-        let relay = destination.start_relay(&mut gbak.child);
+        let relay = destination.start_relay(&mut gbak.child, began);
         let mut listener = Listener::default();
         listener.listen(gbak.child.stdout.take());
         listener.listen(gbak.child.stderr.take());
@@ -74,6 +75,7 @@ impl<'a> Attempt<'a> {
             listener,
             started,
             began,
+            data_began: None,
         }
         .see_through(sampler, progress)
     }
@@ -83,7 +85,9 @@ impl<'a> Attempt<'a> {
         let route = sampler.route;
         let evidence = sampler.finish();
         let is_sample = matches!(halt, Halt::SampleTaken);
+        let mut course = self.course();
         let (end, relayed) = self.wind_up(halt)?;
+        course.elapsed = end - self.began;
         let exit = self.gbak.status()?;
         let on_disk = self.size_on_disk();
         let heard = self.listener.finish();
@@ -98,6 +102,14 @@ impl<'a> Attempt<'a> {
                 "the backup did not arrive whole through the pipe, and was not kept"
             );
         }
+        let counted = match relayed {
+            Some(bytes) if self.job.extent != Extent::Whole => {
+                Some(course.counted(self.job.extent, bytes, is_sample))
+            }
+            _ => None,
+        };
+        let relayed = counted.as_ref().map(|part| part.bytes).or(relayed);
+        let elapsed = counted.as_ref().map_or(course.elapsed, |part| part.time);
         let mut observation = Observation {
             origin: Origin::Run,
             order: self.job.order(),
@@ -116,7 +128,7 @@ impl<'a> Attempt<'a> {
                 (None, Some(size)) => Product::Files(Files::new(size, Answer::CannotTell)),
                 (None, None) => Product::OutOfSight,
             },
-            elapsed: Elapsed::Exactly((end - self.began).into()),
+            elapsed: Elapsed::Exactly(elapsed.into()),
             transcript: heard.transcript,
             route,
             evidence: Some(evidence),
@@ -136,10 +148,24 @@ impl<'a> Attempt<'a> {
             observation.order.file = Some(file.display().to_string());
             observation.remarks.extend(remark);
         }
-        Ok(Measured {
+        let mut measured = Measured {
             backup: conclude(observation),
             raw: heard.raw,
-        })
+            trace: Trace::default(),
+        };
+        if let Some(counted) = counted {
+            measured.trace = counted.trace;
+            measured.add_experiments(|experiments| *experiments = counted.experiments);
+        }
+        Ok(measured)
+    }
+
+    fn course(&self) -> Course {
+        Course {
+            trace: self.relay.as_ref().map(Relay::trace).unwrap_or_default(),
+            elapsed: self.began.elapsed(),
+            data_began: self.data_began,
+        }
     }
 
     fn size_on_disk(&self) -> Option<Bytes> {
@@ -172,7 +198,10 @@ impl<'a> Attempt<'a> {
             let elapsed = self.began.elapsed();
             sampler.tick(output);
             let now = output.bytes.unwrap_or_default();
-            if let Some(halt) = self.reason_to_stop(now - written) {
+            if self.data_began.is_none() && self.has_begun_the_data(now) {
+                self.data_began = Some(elapsed);
+            }
+            if let Some(halt) = self.reason_to_stop(now, now - written) {
                 return halt;
             }
             written = now;
@@ -189,14 +218,27 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    fn reason_to_stop(&self, growth: Bytes) -> Option<Halt> {
+    /// gbak's lines can come late, or in another language.
+    fn has_begun_the_data(&self, received: Bytes) -> bool {
+        received >= MORE_THAN_METADATA
+            || self.listener.so_far().transcript.current_table().is_some()
+    }
+
+    fn reason_to_stop(&self, received: Bytes, growth: Bytes) -> Option<Halt> {
         if os::interrupted() {
             return Some(Halt::Stopped(Interrupted.into()));
         }
-        if let Some(time) = self.job.sample {
+        let extent = self.job.extent;
+        if extent != Extent::Whole {
             let is_ending = self.relay.as_ref().is_some_and(Relay::has_ended);
-            let allowed = if is_ending { time + LAST_STEPS } else { time };
-            return (self.began.elapsed() >= allowed).then_some(Halt::SampleTaken);
+            let grace = if is_ending {
+                LAST_STEPS
+            } else {
+                Duration::ZERO
+            };
+            let elapsed = self.began.elapsed().saturating_sub(grace);
+            let is_reached = extent.is_reached(elapsed, received, || self.course());
+            return is_reached.then_some(Halt::SampleTaken);
         }
         let folder = self.target.folder()?;
         // As much again may be written before the next look, and more before gbak has stopped.
@@ -213,7 +255,8 @@ impl<'a> Attempt<'a> {
     fn wind_up(&mut self, halt: Halt) -> Result<(Instant, Option<Bytes>)> {
         let has_exited = matches!(halt, Halt::Exited(_));
         // A service's client is left to see the server stop, which it does at its next write to the closed pipe.
-        let is_through_fifo = self.job.connection.route.is_service() && self.relay.is_some();
+        let is_through_fifo =
+            self.job.connection.route.is_service() && !self.destination.must_be_cancelled;
         if !has_exited && !is_through_fifo {
             self.gbak.hint();
         }
@@ -256,7 +299,7 @@ fn start(
     statistics: bool,
 ) -> Result<(Supervised, u32, Instant)> {
     let mut command = job.command(destination, statistics);
-    if destination.is_servers {
+    if destination.must_be_cancelled {
         let (minder, process) = minder::start(&command, &job.monitor_for_cancelling()?)?;
         return Ok((Supervised::minder(minder), process, Instant::now()));
     }

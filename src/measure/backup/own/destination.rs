@@ -1,5 +1,6 @@
 //! Where a backup that we run goes, and what is left of it afterwards.
 
+use super::extent::Extent;
 use super::fifo::{Fifo, Unreachable};
 use super::relay::Relay;
 use super::target::Target;
@@ -10,6 +11,7 @@ use crate::os::{self, DirectFile};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Child;
+use std::time::Instant;
 
 /// The pipe that gbak writes to when it does not write the file itself.
 enum Pipe {
@@ -30,6 +32,8 @@ pub struct Destination {
     pub argument: PathBuf,
     /// Whether the server itself makes a file that we cannot take away.
     pub is_servers: bool,
+    /// Whether the server would read on to the end if gbak were stopped.
+    pub must_be_cancelled: bool,
     throwaway: Option<ChildFile>,
     /// A kept file gets its name only once it is whole.
     partial: Option<Litter>,
@@ -38,13 +42,14 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// `is_sample` means that the backup will be cut short. A local service gets a pipe in `pipe_place`.
+    /// A local service gets a pipe in `pipe_place`.
     pub fn prepare(
         target: &Target,
         route: Route,
-        is_sample: bool,
+        extent: Extent,
         pipe_place: &Path,
     ) -> Result<Self> {
+        let is_sample = extent != Extent::Whole;
         let Some(folder) = target.folder() else {
             ensure!(
                 !is_sample,
@@ -84,6 +89,15 @@ impl Destination {
                 }
                 destination.partial = Some(partial);
             }
+            (_, true) if extent.is_held_back() => {
+                let file = DirectFile::scratch_in(folder).with_context(unwritable)?;
+                destination.relay(
+                    Pipe::Stdout,
+                    file,
+                    Some(room::for_scratch(folder, Bytes(GB))?),
+                );
+                destination.must_be_cancelled = true;
+            }
             (_, true) if !os::HAS_FIFOS => bail!(
                 "a throwaway backup made by the server could not be removed here. Name a file to keep, or leave out --service"
             ),
@@ -114,6 +128,7 @@ impl Destination {
                 stamped(file)
             },
             is_servers: true,
+            must_be_cancelled: true,
             ..Self::default()
         }
     }
@@ -127,7 +142,7 @@ impl Destination {
     }
 
     /// Starts passing gbak's output on, if it does not write the file itself.
-    pub fn start_relay(&mut self, gbak: &mut Child) -> Option<Relay> {
+    pub fn start_relay(&mut self, gbak: &mut Child, began: Instant) -> Option<Relay> {
         let (pipe, file, ring) = self.relayed.take()?;
         let reader = match pipe {
             Pipe::Stdout => os::into_file(gbak.stdout.take()?),
@@ -136,7 +151,7 @@ impl Destination {
                 fifo.reader
             }
         };
-        Some(Relay::start(reader, file, ring))
+        Some(Relay::start(reader, file, ring, began))
     }
 
     /// Whether gbak's error is that the server could not open our pipe.

@@ -3,12 +3,15 @@
 mod attempt;
 mod choice;
 mod destination;
+mod extent;
 mod fifo;
 mod minder;
 mod relay;
+mod retake;
 mod target;
 
 pub use choice::NoGbak;
+pub use extent::Extent;
 pub use minder::serve as mind_service;
 pub use target::Target;
 
@@ -17,10 +20,11 @@ use crate::firebird::command::GbakCommand;
 use crate::firebird::monitoring::Monitor;
 use crate::measure::connection::Connection;
 use crate::measure::sample::Subject;
+use crate::measure::trace::Trace;
 use crate::measure::{Progress, room};
 use crate::model::*;
 use crate::os;
-use crate::reference::{METHOD, fault_of};
+use crate::reference::METHOD;
 use anyhow::{Context, Result, bail, ensure};
 use attempt::Attempt;
 use destination::Destination;
@@ -30,21 +34,33 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// A backup that can be run any number of times.
+#[derive(Clone)]
 pub struct Job {
     pub connection: Connection,
     pub facts: Option<DatabaseFacts>,
-    /// Stop after this long.
-    pub sample: Option<Duration>,
+    pub extent: Extent,
     gbak: PathBuf,
     switches: Vec<String>,
     /// Why the server gave no facts.
-    refusal: Option<String>,
+    pub refusal: Option<String>,
 }
 
 pub struct Measured {
     pub backup: Backup,
     /// What gbak printed.
     pub raw: Vec<u8>,
+    /// Of a sample's table data.
+    trace: Trace,
+}
+
+impl Measured {
+    /// Only a backup that finished has any.
+    pub fn add_experiments(&mut self, add: impl FnOnce(&mut Experiments)) {
+        if self.backup.finished() {
+            let live = self.backup.live.get_or_insert_default();
+            add(live.experiments.get_or_insert_default());
+        }
+    }
 }
 
 /// Refuses extra switches that would make gbak do something other than this backup.
@@ -79,7 +95,7 @@ impl Job {
         mut connection: Connection,
         target: &Target,
         extra: &[String],
-        sample: Option<Duration>,
+        extent: Extent,
     ) -> Result<Self> {
         check_switches(extra)?;
         // Since Firebird 3, a repeated switch is an error.
@@ -115,7 +131,7 @@ impl Job {
             connection,
             facts,
             refusal,
-            sample,
+            extent,
         })
     }
 
@@ -137,15 +153,6 @@ impl Job {
         Ok(monitor)
     }
 
-    /// The server's words, if it refused our own login.
-    pub fn refused_login(&self) -> Option<&str> {
-        let reason = self.refusal.as_ref()?;
-        let is_login = fault_of(&Failure::Said {
-            text: reason.clone(),
-        }) == Some(Fault::Login);
-        is_login.then_some(reason)
-    }
-
     pub fn database_file(&self) -> Option<PathBuf> {
         self.connection.file(self.facts.as_ref())
     }
@@ -162,7 +169,7 @@ impl Job {
     /// Refuses unless `copies` whole backups fit.
     pub fn require_room(&self, target: &Target, copies: usize) -> Result<()> {
         let mode = GbakCommand::parse(&self.switches).mode();
-        let is_whole = self.sample.is_none() && !mode.partial && !mode.compressed;
+        let is_whole = self.extent == Extent::Whole && !mode.partial && !mode.compressed;
         let each = if is_whole {
             self.expected_bytes()
         } else {
@@ -178,23 +185,58 @@ impl Job {
         let file = self
             .database_file()
             .context("--cold needs the database's file on this machine")?;
-        os::drop_from_cache(&file)
-            .with_context(|| format!("cannot drop {} from the cache", file.display()))
+        let more_files = self.facts.iter().flat_map(|facts| &facts.more_files);
+        for file in more_files.map(PathBuf::from).chain([file]) {
+            os::drop_from_cache(&file).with_context(|| {
+                format!(
+                    "--cold needs Linux and the right to read {}. Leave it out, or run `gbakmeter check`, \
+                     which needs only the login. The cache could not be dropped",
+                    file.display()
+                )
+            })?;
+        }
+        Ok(())
     }
 
     pub fn run(&self, target: &Target, progress: Progress<'_>) -> Result<Measured> {
         let has_statistics = GbakCommand::parse(&self.switches).has("statistics");
-        let measured = self.attempt(target, !has_statistics, progress)?;
+        let mut measured = self.attempt(target, !has_statistics, progress)?;
         // gbak before 2.5.5 has no -st.
         let lacks_statistics = match measured.backup.outcome.cause() {
             Some(Failure::Said { text }) => text.to_lowercase().contains("unknown switch \"st"),
             _ => false,
         };
         if lacks_statistics && !has_statistics {
-            self.attempt(target, false, progress)
-        } else {
-            Ok(measured)
+            measured = self.attempt(target, false, progress)?;
         }
+        if measured.backup.is_sample() {
+            self.add_table_sizes(&mut measured);
+        }
+        Ok(measured)
+    }
+
+    /// A sample says little about the tables that it did not reach.
+    fn add_table_sizes(&self, measured: &mut Measured) {
+        let Some(Ok(layout)) = self.connection.monitor().map(|monitor| monitor.layout()) else {
+            return;
+        };
+        let (mut reached, mut others) = (0, 0);
+        for table in &layout.tables {
+            if measured
+                .backup
+                .tables()
+                .iter()
+                .any(|timed| timed.name == table.name)
+            {
+                reached += layout.least_pages(table);
+            } else {
+                others += layout.most_pages(table);
+            }
+        }
+        measured.add_experiments(|experiments| {
+            experiments.reached_tables = Some(layout.page.times(reached as f64));
+            experiments.other_tables = Some(layout.page.times(others as f64));
+        });
     }
 
     fn command(&self, destination: &Destination, statistics: bool) -> Command {
@@ -231,7 +273,7 @@ impl Job {
         pages: Option<u64>,
         elapsed: Duration,
     ) -> Option<f64> {
-        if let Some(time) = self.sample {
+        if let Some(time) = self.extent.usual_time() {
             return Some(elapsed.div_duration_f64(time));
         }
         let facts = self.facts.as_ref()?;

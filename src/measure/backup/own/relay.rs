@@ -3,14 +3,15 @@
 //! Closing the pipe stops even a server, and the time spent waiting for the disk is known exactly.
 
 use crate::measure::block::{Block, block_of};
+use crate::measure::trace::Trace;
 use crate::model::{Bytes, MB};
 use crate::os::{self, ALIGNMENT, DirectFile};
 use std::fs::File;
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Enough that reading goes on during a write, and few enough to drain quickly on a slow disk.
 const BLOCKS: usize = 4;
@@ -21,6 +22,7 @@ struct Shared {
     received: AtomicU64,
     is_waiting_for_disk: AtomicBool,
     must_stop: AtomicBool,
+    trace: Mutex<Trace>,
 }
 
 pub struct Relay {
@@ -30,7 +32,7 @@ pub struct Relay {
 
 impl Relay {
     /// With `ring`, the file stays that small and is overwritten from its start.
-    pub fn start(pipe: File, file: DirectFile, ring: Option<Bytes>) -> Self {
+    pub fn start(pipe: File, file: DirectFile, ring: Option<Bytes>, began: Instant) -> Self {
         let shared = Arc::<Shared>::default();
         let (to_writer, filled) = mpsc::channel();
         let (to_reader, emptied) = mpsc::channel();
@@ -39,7 +41,7 @@ impl Relay {
         }
         os::widen_pipe(&pipe);
         let for_reader = shared.clone();
-        std::thread::spawn(move || read(pipe, &for_reader, &emptied, &to_writer));
+        std::thread::spawn(move || read(pipe, began, &for_reader, &emptied, &to_writer));
         Self {
             shared,
             writer: std::thread::spawn(move || write(&file, ring, &filled, &to_reader)),
@@ -48,6 +50,11 @@ impl Relay {
 
     pub fn received(&self) -> Bytes {
         Bytes(self.shared.received.load(Relaxed))
+    }
+
+    pub fn trace(&self) -> Trace {
+        let trace = self.shared.trace.lock();
+        trace.unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub fn is_waiting_for_disk(&self) -> bool {
@@ -74,6 +81,7 @@ impl Relay {
 
 fn read(
     mut pipe: File,
+    began: Instant,
     shared: &Shared,
     emptied: &mpsc::Receiver<Block>,
     to_writer: &mpsc::Sender<(Block, usize)>,
@@ -92,7 +100,11 @@ fn read(
                 let read = pipe.read(&mut block[length..]).unwrap_or(0);
                 length += read;
                 is_open = read > 0;
-                shared.received.fetch_add(read as u64, Relaxed);
+                if is_open {
+                    let received = shared.received.fetch_add(read as u64, Relaxed) + read as u64;
+                    let mut trace = shared.trace.lock().unwrap_or_else(PoisonError::into_inner);
+                    trace.add(began.elapsed(), Bytes(received));
+                }
             }
         }
         is_open &= to_writer.send((block, length)).is_ok();

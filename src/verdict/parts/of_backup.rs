@@ -1,0 +1,101 @@
+//! What a backup adds to the tests of its disks.
+
+use super::{Part, Parts, Way, Weakness};
+use crate::model::{Backup, Obstacle, Speed, VolumeUse};
+use crate::verdict::cache::Cache;
+use crate::verdict::cause::Limit;
+use crate::verdict::disk::{self, DiskVerdict};
+use crate::verdict::load;
+
+impl Parts {
+    pub fn with_backup(&self, backup: &Backup, cache: Option<Cache>, limit: Limit) -> Self {
+        let evidence = backup.evidence();
+        let database = evidence.and_then(|evidence| evidence.database_volume.as_ref());
+        let target = evidence.and_then(|evidence| evidence.backup_volume.as_ref());
+        let convicts =
+            |own: Limit| disk::is_held_back(backup, limit) && [own, Limit::Disk].contains(&limit);
+
+        let mut reading = self.reading.clone();
+        if convicts(Limit::DatabaseDisk) {
+            reading = reading.with_slow_backup(backup, database, load::on_database_disk(backup));
+        } else if disk::outlasted_a_burst(backup) {
+            reading = reading.with_fast_reads(backup, cache);
+        }
+        let mut writing = self.writing.clone();
+        if convicts(Limit::BackupDisk) {
+            writing = writing.with_slow_backup(backup, target, load::on_backup_disk(backup));
+        } else if disk::outlasted_a_burst(backup) && disk::wrote_to_a_device(backup) {
+            writing = writing.cleared_by(backup, DiskVerdict::Ok);
+        }
+        Self {
+            reading: reading.beside_unseen_load(backup, database),
+            committing: self.committing.clone(),
+            writing: writing.beside_unseen_load(backup, target),
+        }
+    }
+}
+
+impl Part {
+    fn with_slow_backup(
+        self,
+        backup: &Backup,
+        used: Option<&VolumeUse>,
+        delivered: Option<Speed>,
+    ) -> Self {
+        // A test has the better figures, and a better view of other load.
+        if self.disk == DiskVerdict::Slow || self.weakness == Some(Weakness::OtherLoad) {
+            return self;
+        }
+        let part = Self {
+            tested_by: Some(Way::Backup),
+            mb_per_s: disk::steady_speed(backup),
+            volume: self.volume.clone().or(used.map(|used| used.volume.clone())),
+            ..self
+        };
+        match delivered {
+            Some(_) => part.under_load(delivered),
+            None => part.weak(DiskVerdict::Slow, Weakness::Speed),
+        }
+    }
+
+    /// A backup that read from the disk shows that it has no low cap, but not its latency.
+    fn with_fast_reads(self, backup: &Backup, cache: Option<Cache>) -> Self {
+        match (cache, self.latency_us) {
+            _ if self.not_tested == Some(Obstacle::BusyProcessor) => self,
+            (Some(Cache::Cold), Some(_)) => self.cleared_by(backup, DiskVerdict::Ok),
+            (Some(Cache::Cold), None) => self.cleared_by(backup, DiskVerdict::LikelyOk),
+            // Most pages were not in the cache just before it.
+            (None, Some(_)) if self.not_tested == Some(Obstacle::Cached) => {
+                self.cleared_by(backup, DiskVerdict::LikelyOk)
+            }
+            _ => self,
+        }
+    }
+
+    fn cleared_by(self, backup: &Backup, disk: DiskVerdict) -> Self {
+        if self.is_weak() || self.disk >= disk {
+            return self;
+        }
+        if self.mb_per_s.is_some() {
+            return self.rated(disk);
+        }
+        Self {
+            tested_by: Some(Way::Backup),
+            mb_per_s: backup.speed(),
+            ..self.rated(disk)
+        }
+    }
+
+    /// Without counters, nothing shows whether another backup was using this very disk.
+    fn beside_unseen_load(self, backup: &Backup, used: Option<&VolumeUse>) -> Self {
+        let has_counters = used.is_some_and(|used| used.read.is_some());
+        let had_a_rival = backup
+            .experiments()
+            .is_some_and(|experiments| experiments.beside_a_backup);
+        if self.disk == DiskVerdict::Slow && had_a_rival && !has_counters {
+            self.under_load(None)
+        } else {
+            self
+        }
+    }
+}
