@@ -9,11 +9,14 @@ use crate::measure::backup::own::{Extent, Job, Measured, NoGbak, Target};
 use crate::measure::login::Login;
 use crate::measure::probe::Plan;
 use crate::measure::{Interrupted, backup, processor};
-use crate::model::{Failure, Fault, Incident, ProcessorTest};
+use crate::model::{Backup, Bytes, Failure, Fault, Incident, MB, ProcessorTest};
 use crate::reference::fault_of;
-use crate::verdict::{Wanted, experiments_wanted};
+use crate::verdict::{Wanted, bytes_read, experiments_wanted};
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;
+
+/// Less than this passes within any throttled volume's burst.
+const WORTH_READING: Bytes = Bytes(16 * MB);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -104,8 +107,13 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
             None
         }
     };
-    if server_reads {
-        disks.read_through_the_server(&mut session, Login::sequential_reads);
+    let database_bytes = facts.and_then(|facts| facts.bytes).unwrap_or_default();
+    let unread = match &sample {
+        Some((sample, _)) => left_unread(&sample.backup, database_bytes),
+        None => database_bytes,
+    };
+    if server_reads && unread >= WORTH_READING {
+        disks.read_through_the_server(&mut session, |login| login.sequential_reads(unread));
     }
     if let Some((mut sample, job)) = sample {
         let share = disks.login.as_ref().and_then(Login::processor_share);
@@ -131,6 +139,14 @@ fn take_sample(job: &Job, target: &Target) -> Result<Measured> {
         experiments.beside_a_backup = began_beside_one || backup::is_one_running();
     });
     Ok(sample)
+}
+
+fn left_unread(sample: &Backup, database: Bytes) -> Bytes {
+    if sample.is_sample() {
+        database - bytes_read(sample).unwrap_or_default()
+    } else {
+        Bytes::ZERO
+    }
 }
 
 /// Only as far as the sample leaves something to learn.

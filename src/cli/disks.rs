@@ -171,7 +171,7 @@ impl Disks {
     pub fn read_through_the_server(
         &self,
         session: &mut Session,
-        test: fn(&Login) -> Result<Probe>,
+        test: impl Fn(&Login) -> Result<Probe>,
     ) {
         let line = ProgressLine::new();
         line.show("reading through the server");

@@ -21,6 +21,7 @@ pub struct Transcript {
     workers: Option<u32>,
     clock: Clock,
     pages_read: Option<u64>,
+    page_sum: Option<u64>,
     table: Option<(TableTime, Option<Seconds>)>,
     tables: Vec<TableTime>,
 }
@@ -113,9 +114,13 @@ impl Transcript {
             && !is_total
             && let Some(pages) = line.pages
         {
-            // A known fault prints counters near 2^64.
-            let pages = if pages < 1 << 48 { pages } else { 0 };
-            self.pages_read = Some(self.pages_read.map_or(0, |sum| sum.saturating_add(pages)));
+            // After a table's last row, gbak can print its count as a negative number near 2^64,
+            // and add it back on the next row.
+            let sum = self.page_sum.map_or(0, |sum| sum.wrapping_add(pages));
+            self.page_sum = Some(sum);
+            if sum < 1 << 48 {
+                self.pages_read = self.pages_read.max(Some(sum));
+            }
         }
         let Some(first) = line.times[0] else { return };
         let sums_deltas = self.sums_deltas();
@@ -219,5 +224,25 @@ impl Transcript {
                 ..DatabaseFacts::default()
             }),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_that_gbak_takes_back_and_adds_again_count_once() {
+        let mut transcript = Transcript::default();
+        for line in [
+            "gbak: time     delta  reads  writes ",
+            "gbak:    0.010  0.010     84      0 readied database erp for backup",
+            "gbak:    1.954  0.073  51500      0 360000 records written",
+            "gbak:    1.954  0.000 18446744073709500032 18446744073709551615 360000 records written",
+            "gbak:    1.955  0.000  51590      1 writing triggers",
+        ] {
+            transcript.push_text(line, None);
+        }
+        assert_eq!(transcript.pages_read(), Some(51506));
     }
 }

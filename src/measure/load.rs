@@ -5,7 +5,8 @@ use crate::os::{self, Device};
 
 pub enum Meter {
     Disk(Device),
-    /// It cannot tell one disk from another, so it may see a load that is elsewhere.
+    /// It cannot tell one disk from another, so it may see a load that is elsewhere. It shows
+    /// only reads, since the machine can count one write twice.
     Machine,
     Blind,
 }
@@ -18,8 +19,7 @@ pub struct Totals {
 }
 
 impl Meter {
-    /// `reads` is whether the test reads. The machine's count of writes can hold each of them twice.
-    pub fn on(volume: Option<&Volume>, reads: bool) -> Self {
+    pub fn on(volume: Option<&Volume>) -> Self {
         let Some(volume) = volume else {
             return Self::Blind;
         };
@@ -30,7 +30,7 @@ impl Meter {
         };
         match device {
             Some(device) => Self::Disk(device),
-            None if reads && !volume.is_networked() => Self::Machine,
+            None if !volume.is_networked() => Self::Machine,
             None => Self::Blind,
         }
     }

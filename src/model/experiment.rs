@@ -36,6 +36,8 @@ pub struct Experiments {
     pub steady_mb_per_s: Option<Speed>,
     /// What the sample's size leaves out: the metadata, and the opening burst.
     pub lead_bytes: Bytes,
+    /// How far the backup had got when gbak last counted its pages.
+    pub bytes_at_last_count: Option<Bytes>,
     /// A single standstill, which the sample's time leaves out.
     pub paused: Option<Seconds>,
     /// The least that the tables which the sample reached can hold.

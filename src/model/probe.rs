@@ -89,7 +89,7 @@ pub struct Probe {
     /// What the disk moved for everyone meanwhile, where that can be seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delivered_mb_per_s: Option<Speed>,
-    /// Of one core, what a busy thread got. Measured only where it could explain a long latency.
+    /// Of one core, what a busy thread got. Measured only where it could explain a poor result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub processor_share: Option<Share>,
 }

@@ -60,6 +60,7 @@ statements! {
         MemoryVolume,
         NoDevice,
         OtherLoad,
+        LoadUnseen,
         BusyServer,
 
         Paced,
@@ -113,6 +114,10 @@ pub fn of_backup(
         of_switches(backup, limit, &mut list);
         if let Some(evidence) = backup.evidence() {
             of_evidence(backup, evidence, limit, &mut list);
+            let counted = evidence.database_volume.as_ref().and_then(|used| used.read);
+            if limit == Limit::DatabaseDisk && counted.or(evidence.machine_read).is_none() {
+                list.add(Caveat::LoadUnseen, disk == DiskVerdict::Slow);
+            }
         }
     }
     list.0

@@ -102,7 +102,7 @@ pub fn is_held_back(backup: &Backup, limit: Limit) -> bool {
     limit.is_disk() && is_plain(backup) && steady_speed(backup).is_some_and(is_concerning)
 }
 
-pub fn outlasted_a_burst(backup: &Backup) -> bool {
+fn outlasted_a_burst(backup: &Backup) -> bool {
     let (Some(size), Some(time)) = (backup.size(), backup.seconds()) else {
         return false;
     };

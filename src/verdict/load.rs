@@ -16,14 +16,26 @@ pub fn bytes_moved(backup: &Backup) -> Option<Bytes> {
     Some(backup.size()? + lead.unwrap_or_default())
 }
 
-/// By gbak's count, which in a SuperServer includes other users.
+/// By gbak's count, which in a SuperServer includes other users. gbak gives it only now and then.
 pub fn bytes_of_pages_read(backup: &Backup) -> Option<Bytes> {
-    Some(
-        backup
-            .facts()?
-            .page_bytes?
-            .times(backup.pages_read()? as f64),
-    )
+    let counted = backup
+        .facts()?
+        .page_bytes?
+        .times(backup.pages_read()? as f64);
+    let Some(at_the_count) = backup
+        .experiments()
+        .and_then(|experiments| experiments.bytes_at_last_count)
+    else {
+        return Some(counted);
+    };
+    Some(counted.times(bytes_moved(backup)?.share_of(at_the_count)?.value()))
+}
+
+/// The best guess at how much of the database a backup has read.
+pub fn bytes_read(backup: &Backup) -> Option<Bytes> {
+    let moved = bytes_moved(backup)?;
+    let by_pages = bytes_of_pages_read(backup).filter(|_| !server_was_shared(backup));
+    Some(by_pages.unwrap_or(moved).max(moved))
 }
 
 pub fn server_was_shared(backup: &Backup) -> bool {

@@ -36,6 +36,7 @@ pub use disk::DiskVerdict;
 pub use faster::Faster;
 pub use gate::{Gate, Limits};
 pub use history::{Change, ChangeKind, Growth, History, groups};
+pub use load::bytes_read;
 pub use metric::Metric;
 pub use parts::{Duty, Part, Parts, Way, Weakness, doubt_about_commits, fio_line};
 pub use rated::{Rated, Rating};

@@ -39,7 +39,7 @@ pub fn full_backup(sample: &Rated<'_>) -> Option<[Seconds; 2]> {
     let left = database - read;
     let surely_alike = experiments.reached_tables.unwrap_or_default() - read;
     let unlike = experiments.other_tables.unwrap_or(left).min(left);
-    let spent = sample.evidence()?.observed;
+    let spent = sample.evidence()?.observed - experiments.paused.unwrap_or_default();
     let least = spent + faster.time_for(surely_alike) / SLACK;
     let most = (spent + slower.time_for(left - unlike) + worst.time_for(unlike)) * SLACK;
     (most.over(least) <= WIDEST).then_some([least, most])

@@ -234,16 +234,16 @@ Finding-TestedSlow =
     }
 Finding-SlowCommits =
     { $is_slow ->
-        [yes] Commits are slow: one takes { $latency }, which allows about { $count } a second. Users wait for this whenever they save.
-       *[no] A commit takes { $latency }, which allows about { $count } a second. That is typical of a hard disk, or of a volume shared with many others.
+        [yes] Commits are slow: even an empty one takes { $latency }, which is about { $count } commits a second. Users wait for this whenever they save.
+       *[no] An empty commit takes { $latency }, which is about { $count } commits a second. That is typical of a hard disk, or of a volume shared with many others.
     }
 Finding-SharedWithOtherLoad =
     { $delivered ->
         [absent] Another backup was running, and it may have used the same disk.
        *[other]
-            { $duty ->
-                [writing] Other work was using the backup disk, which delivered { $delivered } in all.
-               *[other] Other work was using the database disk, which delivered { $delivered } in all.
+            { $is_of_backups ->
+                [yes] Other work was using the backup disk, which delivered { $delivered } in all.
+               *[no] Other work was using the database disk, which delivered { $delivered } in all.
             }
     }
 Finding-TestedSlowReads = The disk is slow: one random read takes { $latency }.
@@ -460,6 +460,7 @@ Caveat-SameDevice = The database and the backup are on the same disk. The bands 
 Caveat-MemoryVolume = A file was on a file system in memory, not on a disk.
 Caveat-NoDevice = A file is on a network or overlay file system, so time spent waiting for it cannot be seen.
 Caveat-OtherLoad = Another program was using the same disks.
+Caveat-LoadUnseen = This account cannot see whether other programs were using that disk too.
 Caveat-BusyServer = The server had other users.
 Caveat-Paced = The disk test paused often, so that it would not slow down other users. It can miss a speed limit.
 Caveat-NotDirect = Memory answered a disk test, so that test says nothing about a disk.

@@ -7,7 +7,7 @@ use super::connection::Connection;
 use super::load::Meter;
 use super::processor;
 use crate::firebird::monitoring::Monitor;
-use crate::model::{CommitTest, Obstacle, Origin, Probe, Share, Volume};
+use crate::model::{Bytes, CommitTest, Obstacle, Origin, Probe, Share, Volume};
 use crate::os;
 use std::path::Path;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ impl Login {
     }
 
     pub fn commits(&self) -> Result<CommitTest, Obstacle> {
-        let meter = Meter::on(self.volume.as_deref(), false);
+        let meter = Meter::on(self.volume.as_deref());
         let timed = self
             .monitor
             .work_for(PATIENCE, move |session| commits::time(session, &meter));
@@ -52,7 +52,7 @@ impl Login {
 
     /// Do it before a sample, which would bring pages into the cache.
     pub fn random_reads(&self) -> anyhow::Result<Probe> {
-        let meter = Meter::on(self.volume.as_deref(), true);
+        let meter = Meter::on(self.volume.as_deref());
         let probe = self
             .monitor
             .work_for(PATIENCE, move |session| reads::at_random(session, &meter))?;
@@ -60,11 +60,11 @@ impl Login {
     }
 
     /// Do it right after a sample, which has used up a throttled volume's burst.
-    pub fn sequential_reads(&self) -> anyhow::Result<Probe> {
-        let meter = Meter::on(self.volume.as_deref(), true);
-        let probe = self
-            .monitor
-            .work_for(PATIENCE, move |session| reads::in_sequence(session, &meter))?;
+    pub fn sequential_reads(&self, unread: Bytes) -> anyhow::Result<Probe> {
+        let meter = Meter::on(self.volume.as_deref());
+        let probe = self.monitor.work_for(PATIENCE, move |session| {
+            reads::in_sequence(session, &meter, unread)
+        })?;
         Ok(self.labelled(probe))
     }
 

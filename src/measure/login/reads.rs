@@ -128,12 +128,13 @@ fn scattered(pages: &Range<u64>) -> Vec<u64> {
         .collect()
 }
 
-pub fn in_sequence(session: &mut Session, meter: &Meter) -> Result<Probe> {
+/// `unread` is how much of the database no sample has brought into the cache.
+pub fn in_sequence(session: &mut Session, meter: &Meter, unread: Bytes) -> Result<Probe> {
     let layout = session.layout()?;
     let counted_before = session.pages_read()?;
     let totals = meter.totals();
     let mut requests = session.requests()?;
-    let Pass { mut trace, cached } = pass_over(&mut requests, &layout)?;
+    let Pass { mut trace, cached } = pass_over(&mut requests, &layout, unread.min(MOST_READ))?;
     requests.finish()?;
     let moved = meter.since(totals);
     let (own, everybodys) = session.pages_read()?.since(counted_before);
@@ -159,7 +160,11 @@ pub fn in_sequence(session: &mut Session, meter: &Meter) -> Result<Probe> {
     let for_everyone = moved.unwrap_or(layout.page.times(everybodys as f64));
     let pages = read.0 / layout.page.0;
     let time = speed.time_for(read);
+    let is_slow = speed <= METHOD.concern_mb_per_s;
     Ok(Probe {
+        processor_share: is_slow
+            .then(|| processor::share_with(session))
+            .transpose()?,
         delivered_mb_per_s: Some(speed * for_everyone.share_of(read).unwrap_or_default().value()),
         ..probe(
             Pattern::SequentialRead,
@@ -177,7 +182,7 @@ struct Pass {
     cached: Micros,
 }
 
-fn pass_over(requests: &mut Requests<'_>, layout: &Layout) -> Result<Pass> {
+fn pass_over(requests: &mut Requests<'_>, layout: &Layout, most: Bytes) -> Result<Pass> {
     let mut trace = Trace::default();
     let (mut at, mut spent, mut bytes) = (Duration::ZERO, Duration::ZERO, Bytes::ZERO);
     let mut size = PAGES_IN_A_HANDFUL;
@@ -195,7 +200,7 @@ fn pass_over(requests: &mut Requests<'_>, layout: &Layout) -> Result<Pass> {
             if batch.len() as u64 == size {
                 last_request = Some((table, batch));
             }
-            if spent >= LONGEST_SEQUENTIAL_TEST || bytes >= MOST_READ {
+            if spent >= LONGEST_SEQUENTIAL_TEST || bytes >= most {
                 break 'all;
             }
             if time < SHORT_REQUEST {

@@ -242,11 +242,13 @@ impl<'a> Bench<'a> {
     }
 
     fn add(&mut self, probe: Probe) {
-        let is_late = probe.pattern.is_random()
-            && probe.depth == Some(1)
-            && probe.time_per_request() >= Some(METHOD.rules.suspect_latency_us);
+        let is_weak = if probe.pattern.is_random() {
+            probe.time_per_request() >= Some(METHOD.rules.suspect_latency_us)
+        } else {
+            probe.mb_per_s <= METHOD.concern_mb_per_s
+        };
         self.probed.probes.push(Probe {
-            processor_share: is_late.then(processor::own_share),
+            processor_share: is_weak.then(processor::own_share),
             direct: if self.memory_answered(&probe) {
                 Some(false)
             } else {

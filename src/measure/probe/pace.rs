@@ -97,8 +97,12 @@ impl Neighbours {
         crate::measure::pause(end.saturating_duration_since(Instant::now()))
     }
 
-    pub fn meter(&self, reads: bool) -> Meter {
-        Meter::on(self.volume.as_ref(), reads)
+    /// The whole machine's reads say nothing about the disk that backups go to.
+    pub fn meter(&self, writes_a_backup: bool) -> Meter {
+        match Meter::on(self.volume.as_ref()) {
+            Meter::Machine if writes_a_backup => Meter::Blind,
+            meter => meter,
+        }
     }
 
     /// The disk's counters show other writers only during a test that writes nothing.

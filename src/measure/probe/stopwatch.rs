@@ -112,7 +112,7 @@ fn undisturbed_windows(
 ) -> Result<Option<Vec<Window>>> {
     neighbours.take_rest()?;
     neighbours.begin_test(operation.writes());
-    let meter = neighbours.meter(!operation.writes());
+    let meter = neighbours.meter(operation.writes() && !operation.is_light());
     let (began, pulse) = (Instant::now(), Pulse::start());
     let width = WINDOW.max(length.longest / MOST_WINDOWS);
     let mut windows = Vec::new();

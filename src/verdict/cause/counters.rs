@@ -64,7 +64,10 @@ pub fn limit_of(backup: &Backup) -> Limit {
         return Limit::Cpu;
     }
     if waited >= MUCH {
-        let is_saturated = waited > time.mixed && waited_for_a_saturated_disk(backup, evidence);
+        // A starved processor also delays the drivers, and whatever stands in for a virtual disk.
+        let is_saturated = waited > time.mixed
+            && time.cpu_wait < MUCH
+            && waited_for_a_saturated_disk(backup, evidence);
         return if waited >= FAR_MOST || is_saturated {
             disk_limit(backup, evidence)
         } else {

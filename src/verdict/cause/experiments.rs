@@ -13,9 +13,8 @@ use std::ops::Range;
 const AT_THE_LIMIT: Range<f64> = 0.5..2.2;
 /// Two takes of one sample differ by up to a third by chance, and by more on a starved processor.
 const CLEAR_GAIN: Gain = Gain(1.6);
-const CLEAR_GAIN_WHEN_STARVED: Gain = Gain(3.0);
 const NO_GAIN: Gain = Gain(1.3);
-/// `-se` also saves the processor's work of packing rows, which makes short rows about three times as fast.
+/// `-se` also saves the processor's work of packing rows, which alone gains up to four times.
 const GAIN_OF_A_CONNECTION: Gain = Gain(5.0);
 const GAIN_OF_A_CHATTY_CONNECTION: Gain = Gain(2.0);
 /// A disk that can deliver this many times as much does not hold a backup back.
@@ -62,8 +61,10 @@ pub fn slow_disk_at_its_limit(
     backup.session()?;
     let speed = steady_speed(backup)?;
     let is_reached = |part: &Part| {
-        part.mb_per_s
-            .is_some_and(|limit| is_concerning(limit) && AT_THE_LIMIT.contains(&speed.over(limit)))
+        part.is_weak()
+            && part.mb_per_s.is_some_and(|limit| {
+                is_concerning(limit) && AT_THE_LIMIT.contains(&speed.over(limit))
+            })
     };
     match (
         is_reached(&parts.reading) && !is_cached(cache),
@@ -83,22 +84,18 @@ pub fn limit_of(
 ) -> Option<(Limit, Proof)> {
     let experiments = backup.experiments()?;
     let speed = steady_speed(backup).filter(|_| backup.finished())?;
-    let is_starved = shortage_of_processor(backup).is_some();
+    let shortage = shortage_of_processor(backup);
     let from_cache = experiments.again.map(Retake::gain);
     let disk_was_no_limit = is_cached(cache)
         || was_seen_not_to_wait(backup)
         || tested.is_some_and(|parts| server_reads_amply(&parts.reading, speed));
 
-    let clear_gain = if is_starved {
-        CLEAR_GAIN_WHEN_STARVED
-    } else {
-        CLEAR_GAIN
-    };
+    let clear_gain = shortage.map_or(CLEAR_GAIN, |Share(share)| CLEAR_GAIN / share);
     if from_cache >= Some(clear_gain) {
         // If the disk cannot have made the difference, something else came and went.
         return (!disk_was_no_limit).then_some((Limit::DatabaseDisk, Proof::FromCache));
     }
-    if is_starved {
+    if shortage.is_some() {
         return Some((Limit::Cpu, Proof::ShareOfProcessor));
     }
     if let Some(retake) = experiments.by_service {

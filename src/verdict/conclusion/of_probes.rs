@@ -64,6 +64,19 @@ fn of_weak_parts(parts: &Parts) -> Option<Reasoning> {
         .iter()
         .map(|&(duty, part)| weakness(duty, part))
         .collect();
+    // One load on one disk is one finding.
+    findings.dedup_by(|later, earlier| {
+        let is_of_the_database = |finding: &Finding| {
+            matches!(
+                finding,
+                Finding::SharedWithOtherLoad {
+                    is_of_backups: false,
+                    ..
+                }
+            )
+        };
+        is_of_the_database(later) && is_of_the_database(earlier)
+    });
     // It would be read as the device of all of them.
     if weak.iter().all(|(_, part)| part.device() == worst.device()) {
         findings.extend(worst.device().map(|name| Finding::Device { name }));
@@ -81,7 +94,7 @@ fn weakness(duty: Duty, part: &Part) -> Finding {
     let is_slow = part.disk == DiskVerdict::Slow;
     match (part.weakness, duty) {
         (Some(Weakness::OtherLoad), _) => Finding::SharedWithOtherLoad {
-            duty,
+            is_of_backups: duty == Duty::Writing,
             delivered: part.delivered_mb_per_s,
         },
         (Some(Weakness::Latency), Duty::Committing) if part.tested_by == Some(Way::Server) => {
@@ -170,7 +183,13 @@ pub fn reason_beside(
     if is_slow(backup) {
         reasoning = beside_a_slow_backup(backup, own, reasoning, check);
     }
-    with_a_faster_way(backup, reasoning)
+    let mut reasoning = with_a_faster_way(backup, reasoning);
+    // The lines on the three parts say it too.
+    let is_of_a_gap = |finding: &Finding| matches!(finding, Finding::NotTested { .. });
+    if !reasoning.findings.iter().all(is_of_a_gap) && backup.session().is_some() {
+        reasoning.findings.retain(|finding| !is_of_a_gap(finding));
+    }
+    reasoning
 }
 
 fn beside_a_weak_disk(

@@ -111,7 +111,7 @@ statements! {
         TestedSlowWrites { latency: Micros, is_slow: bool },
         SlowCommits { latency: Micros, count: u64, is_slow: bool },
         TestedSuspect { latency: Micros },
-        SharedWithOtherLoad { duty: Duty, delivered: Option<Speed> },
+        SharedWithOtherLoad { is_of_backups: bool, delivered: Option<Speed> },
         TestedFast,
         TestedLikelyFast,
         NotTested { duty: Duty, obstacle: Obstacle },

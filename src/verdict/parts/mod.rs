@@ -144,8 +144,14 @@ impl Part {
     }
 
     /// For a speed at or below the line. What counts is what the disk delivered to everyone.
-    fn too_slow(self, speed: Speed, delivered: Option<Speed>) -> Self {
-        if delivered.is_some_and(|all| !is_concerning(all) && all > speed * MORE_THAN_OURS) {
+    fn too_slow(self, probe: &Probe) -> Self {
+        let (speed, delivered) = (probe.mb_per_s, probe.delivered_mb_per_s);
+        let with_a_whole_core = probe
+            .processor_share
+            .map_or(speed, |Share(share)| speed / share);
+        if is_starved(probe.processor_share) && !is_concerning(with_a_whole_core) {
+            self.unproven(Obstacle::BusyProcessor)
+        } else if delivered.is_some_and(|all| !is_concerning(all) && all > speed * MORE_THAN_OURS) {
             self.under_load(delivered)
         } else {
             self.weak(DiskVerdict::Slow, Weakness::Speed)
@@ -200,11 +206,20 @@ fn worst(parts: impl IntoIterator<Item = Part>) -> Option<Part> {
 impl Parts {
     /// From the tests of one session. `incidents` say why some were not made.
     pub fn of_tests(probes: &[&Probe], commits: &[&CommitTest], incidents: &[Incident]) -> Self {
-        Self {
+        let parts = Self {
             reading: transfers::reading(probes, incidents),
             committing: committing::committing(probes, commits, incidents),
             writing: transfers::writing(probes, incidents),
+        };
+        parts.with_one_load()
+    }
+
+    /// Work that crowds the database's disk also holds up its commits.
+    fn with_one_load(mut self) -> Self {
+        if self.reading.weakness == Some(Weakness::OtherLoad) && self.committing.is_weak() {
+            self.committing = self.committing.under_load(self.reading.delivered_mb_per_s);
         }
+        self
     }
 
     pub fn each(&self) -> [(Duty, &Part); 3] {

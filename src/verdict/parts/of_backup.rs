@@ -2,10 +2,12 @@
 
 use super::{Part, Parts, Way, Weakness};
 use crate::model::{Backup, Obstacle, Speed, VolumeUse};
+use crate::verdict::band::outlasts_a_burst;
 use crate::verdict::cache::Cache;
 use crate::verdict::cause::Limit;
 use crate::verdict::disk::{self, DiskVerdict};
 use crate::verdict::load;
+use crate::verdict::rated::is_fast;
 
 impl Parts {
     pub fn with_backup(&self, backup: &Backup, cache: Option<Cache>, limit: Limit) -> Self {
@@ -14,24 +16,28 @@ impl Parts {
         let target = evidence.and_then(|evidence| evidence.backup_volume.as_ref());
         let convicts =
             |own: Limit| disk::is_held_back(backup, limit) && [own, Limit::Disk].contains(&limit);
+        let figures = backup.size().zip(backup.seconds());
+        let has_outlasted_a_burst =
+            is_fast(backup) && figures.is_some_and(|(size, time)| outlasts_a_burst(size, time));
 
         let mut reading = self.reading.clone();
         if convicts(Limit::DatabaseDisk) {
             reading = reading.with_slow_backup(backup, database, load::on_database_disk(backup));
-        } else if disk::outlasted_a_burst(backup) {
+        } else if has_outlasted_a_burst {
             reading = reading.with_fast_reads(backup, cache);
         }
         let mut writing = self.writing.clone();
         if convicts(Limit::BackupDisk) {
             writing = writing.with_slow_backup(backup, target, load::on_backup_disk(backup));
-        } else if disk::outlasted_a_burst(backup) && disk::wrote_to_a_device(backup) {
+        } else if has_outlasted_a_burst && disk::wrote_to_a_device(backup) {
             writing = writing.cleared_by(backup, DiskVerdict::Ok);
         }
-        Self {
+        let parts = Self {
             reading: reading.beside_unseen_load(backup, database),
             committing: self.committing.clone(),
             writing: writing.beside_unseen_load(backup, target),
-        }
+        };
+        parts.with_one_load()
     }
 }
 
@@ -64,7 +70,7 @@ impl Part {
             _ if self.not_tested == Some(Obstacle::BusyProcessor) => self,
             (Some(Cache::Cold), Some(_)) => self.cleared_by(backup, DiskVerdict::Ok),
             (Some(Cache::Cold), None) => self.cleared_by(backup, DiskVerdict::LikelyOk),
-            // Most pages were not in the cache just before it.
+            // Random reads just before it found the database outside the cache.
             (None, Some(_)) if self.not_tested == Some(Obstacle::Cached) => {
                 self.cleared_by(backup, DiskVerdict::LikelyOk)
             }

@@ -80,10 +80,7 @@ fn reading_one_file(probes: &[&Probe]) -> Part {
     };
     let mut weaknesses = Vec::new();
     if let Some(probe) = sequential.filter(|probe| is_concerning(probe.mb_per_s)) {
-        weaknesses.push(
-            part.clone()
-                .too_slow(probe.mb_per_s, probe.delivered_mb_per_s),
-        );
+        weaknesses.push(part.clone().too_slow(probe));
     }
     if let (Some(probe), Some(latency)) = (random, part.latency_us)
         && is_late(latency)
@@ -98,21 +95,7 @@ fn reading_one_file(probes: &[&Probe]) -> Part {
         return weak;
     }
     if part.tested_by == Some(Way::Server) {
-        // A cache may have answered some of it, so this is never proof.
-        let has_read_enough = sequential.is_some_and(|probe| {
-            probe
-                .bytes
-                .zip(probe.seconds)
-                .is_some_and(|(size, time)| outlasts_a_burst(size, time))
-        });
-        return if has_read_enough {
-            part.rated(DiskVerdict::LikelyOk)
-        } else {
-            Part {
-                mb_per_s: None,
-                ..part.unproven(Obstacle::Cached)
-            }
-        };
+        return by_the_server(part, probes);
     }
     if probes.iter().any(|probe| probe.reached_only_memory()) {
         return part.unproven(Obstacle::InMemory);
@@ -128,6 +111,28 @@ fn reading_one_file(probes: &[&Probe]) -> Part {
     } else {
         DiskVerdict::LikelyOk
     })
+}
+
+/// A cache may have answered some of it, so this is never proof.
+fn by_the_server(part: Part, probes: &[&Probe]) -> Part {
+    // A fast disk that is read ahead looks like a cache. Then the random reads must show that it was none.
+    let is_of_the_disk = |probe: &Probe| probe.direct == Some(true) || part.latency_us.is_some();
+    let has_read_enough = |probe: &Probe| {
+        let figures = probe.bytes.zip(probe.seconds);
+        figures.is_some_and(|(size, time)| outlasts_a_burst(size, time))
+    };
+    let telling = probes.iter().find(|probe| {
+        probe.pattern == Pattern::SequentialRead && is_of_the_disk(probe) && has_read_enough(probe)
+    });
+    let part = Part {
+        mb_per_s: telling.map(|probe| probe.mb_per_s),
+        ..part
+    };
+    if telling.is_some() {
+        part.rated(DiskVerdict::LikelyOk)
+    } else {
+        part.unproven(Obstacle::Cached)
+    }
 }
 
 pub fn writing(probes: &[&Probe], incidents: &[Incident]) -> Part {
@@ -149,7 +154,7 @@ pub fn writing(probes: &[&Probe], incidents: &[Incident]) -> Part {
         ..Part::tested_as(probe)
     };
     if is_concerning(probe.mb_per_s) {
-        part.too_slow(probe.mb_per_s, probe.delivered_mb_per_s)
+        part.too_slow(probe)
     } else if probe.paced {
         part.rated(DiskVerdict::LikelyOk)
     } else {

@@ -11,7 +11,7 @@ use crate::measure::sample::{Output, Sampler};
 use crate::measure::supervise::{Listener, Supervised};
 use crate::measure::trace::Trace;
 use crate::measure::{Interrupted, Progress, check_interrupt, room};
-use crate::model::{Answer, Bytes, Failure, MB, Moment, Origin, Remark};
+use crate::model::{Answer, Bytes, Experiments, Failure, MB, Moment, Origin, Remark};
 use crate::os;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::Path;
@@ -37,6 +37,8 @@ pub struct Attempt<'a> {
     began: Instant,
     /// When gbak began the first table's data.
     data_began: Option<Duration>,
+    /// gbak's latest count of pages, and the backup's size at that moment.
+    last_count: Option<(u64, Bytes)>,
 }
 
 /// Why we stopped following gbak.
@@ -76,6 +78,7 @@ impl<'a> Attempt<'a> {
             started,
             began,
             data_began: None,
+            last_count: None,
         }
         .see_through(sampler, progress)
     }
@@ -155,7 +158,16 @@ impl<'a> Attempt<'a> {
         };
         if let Some(counted) = counted {
             measured.trace = counted.trace;
-            measured.add_experiments(|experiments| *experiments = counted.experiments);
+            let bytes_at_last_count = self
+                .last_count
+                .filter(|_| is_sample)
+                .map(|(_, bytes)| bytes);
+            measured.add_experiments(|experiments| {
+                *experiments = Experiments {
+                    bytes_at_last_count,
+                    ..counted.experiments
+                }
+            });
         }
         Ok(measured)
     }
@@ -206,6 +218,11 @@ impl<'a> Attempt<'a> {
             }
             written = now;
             let heard = self.listener.so_far();
+            if let Some(pages) = heard.transcript.pages_read()
+                && self.last_count.is_none_or(|(before, _)| pages > before)
+            {
+                self.last_count = Some((pages, now));
+            }
             let done = self
                 .job
                 .share_done(output.bytes, heard.transcript.pages_read(), elapsed);
