@@ -1,7 +1,20 @@
 //! What a disk delivers to everyone while we test it.
 
-use crate::model::{Bytes, Volume};
+use crate::model::{Bytes, KB, Volume};
 use crate::os::{self, Device};
+use std::time::Duration;
+
+const LOOK: Duration = Duration::from_millis(150);
+/// Less than this during a look is housekeeping.
+const OTHER_READER: Bytes = Bytes(512 * KB);
+
+/// Whether anything reads while we do not. Without that, the machine's total says nothing of other
+/// load: a volume that is a file on another volume has each of our own reads counted twice.
+pub fn machine_is_reading() -> Option<bool> {
+    let before = os::machine_read()?;
+    std::thread::sleep(LOOK);
+    Some(os::machine_read()? - before >= OTHER_READER)
+}
 
 pub enum Meter {
     Disk(Device),
@@ -30,7 +43,7 @@ impl Meter {
         };
         match device {
             Some(device) => Self::Disk(device),
-            None if !volume.is_networked() => Self::Machine,
+            None if !volume.is_networked() && machine_is_reading() == Some(true) => Self::Machine,
             None => Self::Blind,
         }
     }

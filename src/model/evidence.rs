@@ -145,7 +145,10 @@ pub struct Evidence {
     pub wakeups: Option<u64>,
     /// Bytes that the engine's own process drew from devices, where its counters are open to us.
     pub engine_read: Option<Bytes>,
-    /// What the whole machine read, where the database's device has no counters.
+    /// Where the database's device has no counters: whether anything on the machine was reading just before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine_read_before: Option<bool>,
+    /// If so, what the whole machine read meanwhile.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub machine_read: Option<Bytes>,
     /// Whether the threads that read the database could be seen.

@@ -115,7 +115,10 @@ pub fn of_backup(
         if let Some(evidence) = backup.evidence() {
             of_evidence(backup, evidence, limit, &mut list);
             let counted = evidence.database_volume.as_ref().and_then(|used| used.read);
-            if limit == Limit::DatabaseDisk && counted.or(evidence.machine_read).is_none() {
+            if limit == Limit::DatabaseDisk
+                && counted.is_none()
+                && evidence.machine_read_before.is_none()
+            {
                 list.add(Caveat::LoadUnseen, disk == DiskVerdict::Slow);
             }
         }

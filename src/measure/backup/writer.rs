@@ -87,6 +87,7 @@ impl Writer {
             port,
             database: self.database_file(),
             backup,
+            is_our_own: false,
         }
     }
 

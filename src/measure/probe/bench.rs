@@ -85,8 +85,10 @@ impl<'a> Bench<'a> {
     fn length(&self, pattern: Pattern) -> Length {
         let plan = self.site.plan;
         let (longest, ends) = match (plan.time, pattern) {
-            (Some(time), _) => (time, Ending::OnTime),
+            // It is not paced, so it is never made longer.
+            (Some(time), Pattern::RandomWrite) => (time.min(LATENCY_TEST.longest), Ending::OnTime),
             (None, Pattern::RandomWrite) => return LATENCY_TEST,
+            (Some(time), _) => (time, Ending::OnTime),
             (None, Pattern::RandomRead) if plan.is_brief => return LATENCY_TEST,
             (None, _) if plan.is_brief => (LONGEST_TEST, Ending::WhenSure),
             (None, _) => (LONGEST_TEST, Ending::WhenSteady),

@@ -110,9 +110,9 @@ fn undisturbed_windows(
     length: Length,
     neighbours: &mut Neighbours,
 ) -> Result<Option<Vec<Window>>> {
+    let meter = neighbours.meter(operation.writes() && !operation.is_light());
     neighbours.take_rest()?;
     neighbours.begin_test(operation.writes());
-    let meter = neighbours.meter(operation.writes() && !operation.is_light());
     let (began, pulse) = (Instant::now(), Pulse::start());
     let width = WINDOW.max(length.longest / MOST_WINDOWS);
     let mut windows = Vec::new();

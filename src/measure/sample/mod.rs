@@ -3,6 +3,7 @@
 mod counters;
 mod tally;
 
+use super::load::machine_is_reading;
 use crate::firebird::install::SERVER_NAMES;
 use crate::model::{Bytes, Evidence, Mode, Route, Share};
 use crate::os::{self, ProcessorTimes, Thread, ThreadState};
@@ -36,6 +37,8 @@ pub struct Subject {
     pub database: Option<PathBuf>,
     /// The backup file or its folder.
     pub backup: Option<PathBuf>,
+    /// Only our own backup may be kept waiting while we look around.
+    pub is_our_own: bool,
 }
 
 /// How far the backup has got.
@@ -84,8 +87,13 @@ impl Sampler {
             watched.look_for_other_readers();
         }
         let has_no_counters = database_volume.as_ref().is_some_and(Watched::is_unseen);
+        let machine_read_before = if has_no_counters && subject.is_our_own {
+            machine_is_reading()
+        } else {
+            None
+        };
         Self {
-            machine_read: has_no_counters.then(os::machine_read).flatten(),
+            machine_read: os::machine_read().filter(|_| machine_read_before == Some(true)),
             route: subject.route,
             client: None,
             servers: Vec::new(),
@@ -104,7 +112,10 @@ impl Sampler {
             throttled: Counter::new(),
             processors: os::processor_times(),
             output: Output::default(),
-            evidence: Evidence::default(),
+            evidence: Evidence {
+                machine_read_before,
+                ..Evidence::default()
+            },
             subject,
         }
     }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use strum::{IntoStaticStr, VariantArray};
 
 /// Read-ahead and a journal make a disk move a little more than a test asks for.
-const MORE_THAN_OURS: f64 = 1.3;
+const MORE_THAN_OURS: f64 = 1.1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

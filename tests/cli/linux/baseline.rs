@@ -31,7 +31,7 @@ fn a_databases_baseline_holds_runs_raw_output_and_conditions() {
             column(&report["backups"], "trial"),
             report["probes"].as_array().unwrap().len()
         ),
-        ("repeat".into(), 3)
+        ("repeat".into(), 4)
     );
     assert_eq!(
         report["conditions"][0]["values"]["database page size"],

@@ -296,6 +296,8 @@ pub fn as_user(site: &Site, prelude: &str, arguments: &[&str]) -> Command {
 }
 
 pub const HIDE_PROCESSES: &str = "mount -t proc -o hidepid=2 proc /proc";
+pub const HIDE_COUNTERS: &str = "mount -t proc -o hidepid=2 proc /proc
+    for file in /proc/diskstats /proc/vmstat /sys/class/block/*/stat; do mount --bind /dev/null $file; done";
 
 pub fn ran(command: &mut Command) -> Ran {
     command.output().unwrap().into()
@@ -306,7 +308,12 @@ pub struct Disk<'a>(&'a Site);
 
 impl<'a> Disk<'a> {
     pub fn new(site: &'a Site) -> Self {
-        succeed(&mut site.program(format!("{SCRIPTS}/slow-disk"), &["up", "disk", "600M"]));
+        Self::with_late_writes(site, "0")
+    }
+
+    pub fn with_late_writes(site: &'a Site, milliseconds: &str) -> Self {
+        let arguments = ["up", "disk", "600M", "0", milliseconds];
+        succeed(&mut site.program(format!("{SCRIPTS}/slow-disk"), &arguments));
         Self(site)
     }
 

@@ -1,6 +1,7 @@
 //! Tests against real gbak, fio and the other tools.
 
 mod baseline;
+mod check;
 mod consumers;
 mod docs;
 mod faults;

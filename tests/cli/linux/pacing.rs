@@ -12,14 +12,14 @@ const HIDE_COUNTERS: &str =
 fn assert_paced(report: &Value) {
     assert_eq!(
         column(&report["probes"], "engine"),
-        "builtin builtin builtin"
+        "builtin builtin builtin builtin"
     );
     assert!(
         report["probes"]
             .as_array()
             .unwrap()
             .iter()
-            .all(|probe| has_note(probe, "paced")),
+            .all(|probe| has_note(probe, "paced") || probe["pattern"] == "random_write"),
         "{report}"
     );
     assert_ne!(report["conclusion"]["disk"], "ok");
@@ -42,7 +42,7 @@ fn fio_runs_only_on_a_disk_that_is_seen_to_be_unused() {
     };
     assert_eq!(
         column(&probe("", &["--fio"])["probes"], "engine"),
-        "fio fio fio"
+        "fio fio fio fio"
     );
     assert_paced(&probe(HIDE_COUNTERS, &["--fio"]));
     assert_paced(&probe(HIDE_PROCESSES, &["--fio"]));

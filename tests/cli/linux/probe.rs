@@ -16,11 +16,11 @@ fn no_mode_changes_the_database_or_leaves_a_file() {
         names_in(&site.path("disk/mnt")),
     );
     for (options, engine, patterns) in [
-        (&[][..], "builtin", PATTERNS.to_owned()),
+        (&[][..], "builtin", format!("{PATTERNS} random_write")),
         (
             &["--fio", "--profile", "server"],
             "fio",
-            format!("{PATTERNS} sequential_read random_read"),
+            format!("{PATTERNS} sequential_read random_read random_write"),
         ),
     ] {
         let report = site.json(
@@ -91,8 +91,8 @@ fn the_printed_job_runs_and_fios_text_and_json_agree() {
     let printed =
         succeed(&mut site.program("fio", &["--output-format=normal,json", "job.fio"])).out;
     let probes = site.write("printed", printed).json(&["analyze", "printed"])["probes"].take();
-    let (json, text) = probes.as_array().unwrap().split_at(5);
-    assert_eq!(column(&text.into(), "depth"), "1 1 1 128 16");
+    let (json, text) = probes.as_array().unwrap().split_at(6);
+    assert_eq!(column(&text.into(), "depth"), "1 1 1 1 128 16");
     for (json, text) in json.iter().zip(text) {
         assert!(
             ["pattern", "block_bytes", "depth"]

@@ -195,11 +195,11 @@ fn repeats_pool_only_runs_with_the_same_cache() {
 
 #[test]
 #[ignore = "needs Firebird"]
-fn a_sample_projects_the_whole_backup() {
+fn a_sample_of_unknown_tables_projects_nothing_and_leaves_nothing() {
     let site = large_site();
     let backup = &site.json(&["run", "--embedded", "db.fdb", "out", "--for", "0.5s"])["backups"][0];
     assert_eq!(backup["basis"], "sampled");
-    assert!(backup["projected_seconds"].as_f64() > backup["seconds"].as_f64());
+    assert!(backup["projected_seconds"].is_null());
     assert_eq!(
         (names_in(&site.path("out")), processes_of(&site)),
         (vec![], vec![])

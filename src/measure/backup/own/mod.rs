@@ -263,6 +263,7 @@ impl Job {
             port: self.connection.port(),
             database: self.database_file(),
             backup: target.folder().map(Path::to_owned),
+            is_our_own: true,
         }
     }
 

@@ -57,7 +57,7 @@ impl Job {
         if is_held_back && before.mean_speed() < Some(BELOW_STDOUTS_LIMIT) {
             // With `stdout`, the service has no other channel for its messages, and refuses -v.
             job.switches
-                .retain(|switch| !GbakCommand::parse(&[switch.clone()]).is_verbose());
+                .retain(|switch| !GbakCommand::parse(std::slice::from_ref(switch)).is_verbose());
             trace = job.retake(target, before, LONGEST_BY_SERVICE, true, progress)?;
         }
         let retake = trace.and_then(|trace| trace.against(before));
