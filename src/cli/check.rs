@@ -9,7 +9,9 @@ use crate::measure::backup::own::{Extent, Job, Measured, NoGbak, Target};
 use crate::measure::login::Login;
 use crate::measure::probe::Plan;
 use crate::measure::{Interrupted, backup, processor};
-use crate::model::{Backup, Bytes, Failure, Fault, Incident, MB, ProcessorTest};
+use crate::model::{
+    Backup, Bytes, DatabaseFacts, Failure, Fault, Incident, MB, Measurements, ProcessorTest, Route,
+};
 use crate::reference::fault_of;
 use crate::verdict::{Wanted, bytes_read, experiments_wanted};
 use anyhow::{Result, bail, ensure};
@@ -38,6 +40,15 @@ pub struct Args {
     access: Access,
 }
 
+/// A check under way.
+struct Check {
+    session: Session,
+    disks: Disks,
+    target: Target,
+    facts: Option<DatabaseFacts>,
+    idle_cores: Option<u32>,
+}
+
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     ensure!(
         args.folder.is_dir(),
@@ -49,6 +60,10 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         ..args.disks.plan()?
     };
     let connection = args.access.connect(&args.database)?;
+    ensure!(
+        connection.route != Route::RemoteService,
+        "a sample cannot be taken with --service from another machine; leave it out, and `check` tries -se by itself"
+    );
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.folder, false, connection.route)?;
     let job = match args
@@ -65,69 +80,100 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     let file = connection.file(facts.as_ref());
     let folder = Some(args.folder.as_path());
     let login = refusal.is_none().then_some(&connection);
-    let mut disks = Disks::new(file.as_deref(), facts.as_ref(), login, folder, plan)?;
+    let disks = Disks::new(file.as_deref(), facts.as_ref(), login, folder, plan)?;
     let preflight = preflight(file.as_deref(), folder, facts.as_ref())?;
     let idle_cores = preflight
         .idle_cores
         .filter(|_| !connection.route.is_remote());
     session.add_preflight(preflight);
+    let mut check = Check {
+        session,
+        disks,
+        target,
+        facts,
+        idle_cores,
+    };
 
-    disks.test_commits(&mut session)?;
-    let server_reads = disks.leave_the_unreadable_to_the_server();
-    if server_reads {
-        disks.read_through_the_server(&mut session, Login::random_reads);
-    }
-    let sample = job.and_then(|job| Ok((take_sample(&job, &target)?, job)));
-    let sample = match sample {
+    check.begin()?;
+    let sample = match job.and_then(|job| Ok((take_sample(&job, &check.target)?, job))) {
+        // The other tests need only a login.
+        Ok((sample, _)) if lacks_the_right(&sample.backup) && check.disks.login.is_some() => check
+            .skip_the_sample(
+                "this user may not back up the database; SYSDBA and its owner may".to_owned(),
+            ),
         // A refused login or a damaged database is the finding, and no disk test may hide it.
         Ok((sample, _)) if !sample.backup.finished() => {
-            session.forget_tests();
-            session.add_measured(sample, None);
-            return output.finish(session.measured, Ending::Failed);
+            check.session.forget_tests();
+            check.session.add_measured(sample, None);
+            return output.finish(check.session.measured, Ending::Failed);
         }
         Ok(sample) => Some(sample),
         Err(error) if error.is::<Interrupted>() => return Err(error),
         Err(error) => {
-            if let Some(reason) = refusal.filter(|reason| is_a_refused_login(reason)) {
+            // A write test alone would look like an answer about the database.
+            if let Some(reason) =
+                refusal.filter(|reason| file.is_none() || is_a_known_fault(reason))
+            {
                 bail!(
-                    "the server refused the login ({reason}), and no backup was possible: {error:#}"
+                    "the server did not let us in ({reason}), and no backup was possible: {error:#}"
                 );
             }
-            // With neither a backup nor the database, a write test alone would look like an answer about it.
             ensure!(
-                file.is_some() || disks.login.is_some() || connection.route.is_remote(),
+                file.is_some() || check.disks.login.is_some(),
                 "{} could be neither backed up nor found: {error:#}",
                 args.database
             );
-            let detail = Some(format!("{error:#}"));
-            session
-                .measured
-                .incidents
-                .push(Incident::SampleSkipped { detail });
-            None
+            check.skip_the_sample(format!("{error:#}"))
         }
     };
-    let database_bytes = facts.and_then(|facts| facts.bytes).unwrap_or_default();
-    let unread = match &sample {
-        Some((sample, _)) => left_unread(&sample.backup, database_bytes),
-        None => database_bytes,
-    };
-    if server_reads && unread >= WORTH_READING {
-        disks.read_through_the_server(&mut session, |login| login.sequential_reads(unread));
+    output.finish(check.complete(sample)?, Ending::Done)
+}
+
+impl Check {
+    /// The tests that a sample would disturb.
+    fn begin(&mut self) -> Result<()> {
+        self.disks.test_commits(&mut self.session)?;
+        self.disks.leave_the_unreadable_to_the_server();
+        self.disks
+            .read_through_the_server(&mut self.session, Login::random_reads);
+        Ok(())
     }
-    if let Some((mut sample, job)) = sample {
-        let share = disks.login.as_ref().and_then(Login::processor_share);
-        let share = share.unwrap_or_else(processor::own_share);
-        sample.add_experiments(|experiments| {
-            experiments.processor = Some(ProcessorTest { share, idle_cores });
-        });
-        take_again(&job, &target, &mut sample)?;
-        session.add_measured(sample, None);
+
+    fn skip_the_sample(&mut self, reason: String) -> Option<(Measured, Job)> {
+        let detail = Some(reason);
+        self.session
+            .measured
+            .incidents
+            .push(Incident::SampleSkipped { detail });
+        None
     }
-    disks.test_reads_and_writes(&mut session)?;
-    session.require_a_result()?;
-    session.measured.probes.sort_by_key(|probe| probe.pattern);
-    output.finish(session.measured, Ending::Done)
+
+    fn complete(mut self, sample: Option<(Measured, Job)>) -> Result<Measurements> {
+        let database = self.facts.and_then(|facts| facts.bytes).unwrap_or_default();
+        let unread = match &sample {
+            Some((sample, _)) => left_unread(&sample.backup, database),
+            None => database,
+        };
+        if unread >= WORTH_READING {
+            self.disks
+                .read_through_the_server(&mut self.session, |login| login.sequential_reads(unread));
+        }
+        if let Some((mut sample, job)) = sample {
+            let in_the_server_too = self.disks.login.as_ref().and_then(Login::processor_share);
+            let test = ProcessorTest {
+                share: in_the_server_too.unwrap_or_else(processor::own_share),
+                idle_cores: self.idle_cores,
+            };
+            sample.add_experiments(|experiments| experiments.processor = Some(test));
+            take_again(&job, &self.target, &mut sample)?;
+            self.session.add_measured(sample, None);
+        }
+        self.disks.test_reads_and_writes(&mut self.session)?;
+        self.session.require_a_result()?;
+        let mut measured = self.session.measured;
+        measured.probes.sort_by_key(|probe| probe.pattern);
+        Ok(measured)
+    }
 }
 
 fn take_sample(job: &Job, target: &Target) -> Result<Measured> {
@@ -164,7 +210,12 @@ fn take_again(job: &Job, target: &Target, sample: &mut Measured) -> Result<()> {
     Ok(())
 }
 
-fn is_a_refused_login(reason: &str) -> bool {
-    let text = reason.to_owned();
-    fault_of(&Failure::Said { text }) == Some(Fault::Login)
+fn lacks_the_right(sample: &Backup) -> bool {
+    sample.outcome.cause().and_then(fault_of) == Some(Fault::NoBackupRights)
+}
+
+/// A server can also refuse only our own kind of login, and then the disk tests are still of use.
+fn is_a_known_fault(refusal: &str) -> bool {
+    let text = refusal.to_owned();
+    fault_of(&Failure::Said { text }).is_some()
 }

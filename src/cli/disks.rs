@@ -54,6 +54,8 @@ pub struct Disks {
     sources: Vec<PathBuf>,
     /// Whether some of the database lies where this machine does not show it.
     has_unseen_files: bool,
+    /// Whether the server reads for us where we cannot.
+    server_reads: bool,
     folder: Option<PathBuf>,
     plan: Plan,
     pub login: Option<Login>,
@@ -103,6 +105,7 @@ impl Disks {
             login: connection.and_then(|connection| Login::of(connection, only_file)),
             sources,
             has_unseen_files,
+            server_reads: false,
             folder: folder.map(Path::to_owned),
             plan: Plan {
                 page: facts.and_then(|facts| facts.page_bytes),
@@ -156,16 +159,16 @@ impl Disks {
         Ok(())
     }
 
-    /// Leaves the volumes that this account cannot read to the server. Returns whether there are any.
-    pub fn leave_the_unreadable_to_the_server(&mut self) -> bool {
+    /// Leaves the volumes that this account cannot read to the server.
+    pub fn leave_the_unreadable_to_the_server(&mut self) {
         let mut readable = self.sources.clone();
         readable.retain(|source| self.site().can_read(source));
         if self.login.is_none() || (readable == self.sources && !self.has_unseen_files) {
-            return false;
+            return;
         }
         self.sources = readable;
         self.has_unseen_files = false;
-        true
+        self.server_reads = true;
     }
 
     pub fn read_through_the_server(
@@ -173,15 +176,17 @@ impl Disks {
         session: &mut Session,
         test: impl Fn(&Login) -> Result<Probe>,
     ) {
+        let (Some(login), true) = (&self.login, self.server_reads) else {
+            return;
+        };
         let line = ProgressLine::new();
         line.show("reading through the server");
         let mut probed = Probed::default();
-        match self.login.as_ref().map(test) {
-            Some(Ok(probe)) => probed.probes.push(probe),
-            Some(Err(error)) => probed.incidents.push(Incident::ReadTestSkipped {
+        match test(login) {
+            Ok(probe) => probed.probes.push(probe),
+            Err(error) => probed.incidents.push(Incident::ReadTestSkipped {
                 detail: error.to_string().lines().next().map(str::to_owned),
             }),
-            None => {}
         }
         session.add_probes(probed);
     }

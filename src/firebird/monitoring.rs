@@ -1,7 +1,6 @@
 //! Questions to a running server, through its monitoring tables.
 
 use super::address::Server;
-use super::pages::Layout;
 use super::session::Session;
 use crate::model::{Bytes, DatabaseFacts};
 use anyhow::{Result, anyhow, ensure};
@@ -136,10 +135,6 @@ impl Monitor {
             sweep_interval: sweep_interval.try_into().ok(),
             more_files: more_files.into_iter().map(|(name,)| name).collect(),
         })
-    }
-
-    pub fn layout(&self) -> Result<Layout> {
-        self.work_for(PATIENCE, Session::layout)
     }
 
     /// Every client's attachment that this user may see.

@@ -138,6 +138,28 @@ impl Session {
             by_attachments: by_attachments as u64,
         })
     }
+
+    /// Whether a table really has the pages that its pointer pages have room for, by a look at a few
+    /// places. A table whose old rows were purged has not. Cached pages look the same, which is safe.
+    pub fn is_dense(&mut self, layout: &Layout, table: &Table) -> Result<bool> {
+        const PLACES: u64 = 8;
+        const PAGES_AT_EACH: u64 = 8;
+        let step = layout.least_pages(table) / PLACES;
+        let starts = (0..PLACES).map(|place| place * step + step / 2);
+        let pages: Vec<u64> = starts
+            .flat_map(|start| start..start + PAGES_AT_EACH)
+            .collect();
+        let mut requests = self.requests()?;
+        // The first lookup also reads what the server must know of the table.
+        requests.read(layout, table, &[0])?;
+        requests.finish()?;
+        let before = self.pages_read()?;
+        let mut requests = self.requests()?;
+        requests.read(layout, table, &pages)?;
+        requests.finish()?;
+        let (read, _) = self.pages_read()?.since(before);
+        Ok(read >= pages.len() as u64)
+    }
 }
 
 impl Requests<'_> {

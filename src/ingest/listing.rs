@@ -11,8 +11,6 @@ use crate::model::{
 use std::sync::Arc;
 
 pub const BACKUP_EXTENSIONS: [&str; 2] = ["fbk", "gbk"];
-/// A listing's times are cut to the minute.
-const MINUTE: Seconds = Seconds(60.0);
 /// A file that was changed later than this after the time in its name is a copy.
 const LONGEST_BACKUP: Seconds = Seconds(20.0 * 3600.0);
 /// `du` counts blocks of a size that depends on its options, but never this many digits of them.
@@ -121,7 +119,8 @@ pub fn read(lines: &[(usize, String)], name: &Arc<str>, explains: bool, found: &
         };
         let mut figures = Figures::new(
             Some(listing.size),
-            Time::AtMost(time + MINUTE, Basis::FileTimes),
+            // A listing's times are cut to the minute.
+            Time::AtMost(time + Seconds::MINUTE, Basis::FileTimes),
         );
         figures.doubts.is_rounded = listing.is_rounded;
         let origin = Origin::line(name, *number);
@@ -146,5 +145,5 @@ fn start_and_time(listing: &Listing) -> Option<(Stamp, Seconds)> {
     let time = start.until(listing.modified?)?.seconds;
     // A name that was given at the end has the time of the last change.
     let is_backup = has_extension(&listing.name, &BACKUP_EXTENSIONS) && listing.size > Bytes(0);
-    (is_backup && (MINUTE..LONGEST_BACKUP).contains(&time)).then_some((start, time))
+    (is_backup && (Seconds::MINUTE..LONGEST_BACKUP).contains(&time)).then_some((start, time))
 }

@@ -199,20 +199,26 @@ impl Source<'_> {
             length: None,
             modified: modified.map(|time| UNIX_EPOCH + Duration::from_secs(time.into())),
         };
-        Self {
+        self.read_unpacked(inner, member, allowance)
+    }
+
+    /// What comes out of an archive lies one level deeper, and earns no allowance of its own.
+    fn read_unpacked(
+        self,
+        inner: impl Read,
+        member: Member,
+        allowance: &Cell<u64>,
+    ) -> Result<Found> {
+        let mut stream = Metered {
+            inner,
+            allowance,
+            earns: None,
+        };
+        let deeper = Self {
             depth: self.depth + 1,
             ..self
-        }
-        .read_any(
-            &mut Metered {
-                inner,
-                allowance,
-                earns: None,
-            },
-            member,
-            allowance,
-            None,
-        )
+        };
+        deeper.read_any(&mut stream, member, allowance, None)
     }
 
     fn read_zip(self, stream: impl Read + Seek, allowance: &Cell<u64>) -> Result<Found> {
@@ -238,19 +244,9 @@ impl Source<'_> {
                 };
                 Source {
                     name: &name,
-                    depth: self.depth + 1,
                     ..self
                 }
-                .read_any(
-                    &mut Metered {
-                        inner,
-                        allowance,
-                        earns: None,
-                    },
-                    member,
-                    allowance,
-                    None,
-                )
+                .read_unpacked(inner, member, allowance)
             };
             found.take(&name, read(), self.options.date_order);
         }

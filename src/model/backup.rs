@@ -302,6 +302,12 @@ impl Backup {
         self.live.as_ref()?.evidence.as_ref()
     }
 
+    /// No other command measures the processor.
+    pub fn is_from_check(&self) -> bool {
+        self.experiments()
+            .is_some_and(|experiments| experiments.processor.is_some())
+    }
+
     pub fn experiments(&self) -> Option<&Experiments> {
         self.live.as_ref()?.experiments.as_deref()
     }

@@ -40,9 +40,9 @@ pub struct Experiments {
     pub bytes_at_last_count: Option<Bytes>,
     /// A single standstill, which the sample's time leaves out.
     pub paused: Option<Seconds>,
-    /// The least that the tables which the sample reached can hold.
-    pub reached_tables: Option<Bytes>,
-    /// The most that the other tables can hold.
+    /// The least that the table in which the sample ended can hold.
+    pub last_table: Option<Bytes>,
+    /// The most that the tables which it did not reach can hold.
     pub other_tables: Option<Bytes>,
     /// Another gbak was making a backup on this machine.
     pub beside_a_backup: bool,

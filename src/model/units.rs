@@ -141,6 +141,8 @@ impl Speed {
 
 impl Seconds {
     pub const ZERO: Self = Self(0.0);
+    pub const MINUTE: Self = Self(60.0);
+    pub const HOUR: Self = Self(3600.0);
 }
 
 impl Micros {

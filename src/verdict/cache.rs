@@ -69,3 +69,9 @@ pub fn used_memory_volume(backup: &Backup) -> bool {
         .evidence()
         .is_some_and(|evidence| evidence.volumes().any(|used| used.volume.is_memory()))
 }
+
+/// With this many page buffers, Firebird by default reads past the system's cache, and so without read-ahead.
+pub fn may_bypass_the_cache(backup: &Backup) -> bool {
+    const FILE_SYSTEM_CACHE_THRESHOLD: u32 = 65_536;
+    backup.facts().and_then(|facts| facts.page_buffers) >= Some(FILE_SYSTEM_CACHE_THRESHOLD)
+}

@@ -111,18 +111,12 @@ impl<'a> CrossChecks<'a> {
         }
     }
 
-    /// The latest one, beside the report's one backup; or, if it was pasted, beside the worst database's.
-    pub fn latest(
-        &self,
-        subject: Option<&Rated<'_>>,
-        worst: Option<&Rated<'_>>,
-    ) -> Option<CrossCheck> {
-        let check = self.by_session.get(&self.latest_session)?.clone();
-        let backup = if self.latest_session.is_none() {
-            subject.or(worst)
-        } else {
-            subject
+    /// Those that go with the report's one backup, or with the worst database's latest; else the latest.
+    pub fn shown(&self, backup: Option<&Rated<'_>>) -> Option<CrossCheck> {
+        let Some(check) = backup.and_then(|backup| self.for_backup(backup, true)) else {
+            return self.by_session.get(&self.latest_session).cloned();
         };
+        let check = check.clone();
         let speed = backup.and_then(|backup| gbak_speed(backup));
         let agreement = speed.and_then(|speed| agreement(&check, speed));
         Some(CrossCheck {

@@ -29,7 +29,7 @@ pub use caveats::{
 pub use compare::{Comparison, Recommendation, Tolerances, Verdict, compare};
 pub use conclusion::{
     Advice, Conclusion, DiskAnswer, Finding, Headline, RestoreResult, Tone, change_finding,
-    restore_result, restores_in_order,
+    restore_result,
 };
 pub use cross_check::{Agreement, CrossCheck};
 pub use disk::DiskVerdict;
@@ -43,7 +43,7 @@ pub use rated::{Rated, Rating};
 pub use repeats::{Streams, Summary};
 pub use stats::median;
 
-use crate::model::{Backup, Measurements, Trial};
+use crate::model::{Backup, Measurements, Restore, Trial};
 use cross_check::CrossChecks;
 
 /// Measurements, with every verdict that follows from them.
@@ -52,6 +52,8 @@ pub struct Judged<'a> {
     pub measured: &'a Measurements,
     /// In the order of the measurements.
     pub backups: Vec<Rated<'a>>,
+    /// The oldest first.
+    pub restores: Vec<&'a Restore>,
     /// The worst first.
     pub databases: Vec<History>,
     /// Of the latest disk tests.
@@ -69,7 +71,7 @@ pub fn judge(measured: &Measurements) -> Judged<'_> {
     let backups = rate_all(&measured.backups, &databases, &checks);
     let subject = subject_of(&measured.backups);
     let worst = databases.first().map(|history| &backups[history.latest]);
-    let cross_check = checks.latest(subject.map(|row| &backups[row]), worst);
+    let cross_check = checks.shown(subject.map(|row| &backups[row]).or(worst));
     let comparisons: Vec<_> = measured.pairings.iter().map(Comparison::of).collect();
     let is_a_history = subject.is_none() && !backups.is_empty();
     let summaries = if is_a_history {
@@ -77,11 +79,13 @@ pub fn judge(measured: &Measurements) -> Judged<'_> {
     } else {
         repeats::summaries(measured, &backups, &databases)
     };
+    let restores = conclusion::restores_in_order(&measured.restores);
     let conclusion = conclusion::conclude(&conclusion::Grounds {
         measured,
         backups: &backups,
         subject,
         databases: &databases,
+        latest_restore: restores.last().copied(),
         cross_check: cross_check.as_ref(),
         comparisons: &comparisons,
     });
@@ -89,6 +93,7 @@ pub fn judge(measured: &Measurements) -> Judged<'_> {
         measured,
         streams: repeats::streams(&measured.backups),
         backups,
+        restores,
         databases,
         cross_check,
         summaries,

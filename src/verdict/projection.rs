@@ -37,7 +37,7 @@ pub fn full_backup(sample: &Rated<'_>) -> Option<[Seconds; 2]> {
     // Without the tables' sizes, all that is left may be indexes, or tables of the worst kind.
     let experiments = sample.experiments()?;
     let left = database - read;
-    let surely_alike = experiments.reached_tables.unwrap_or_default() - read;
+    let surely_alike = experiments.last_table.unwrap_or_default() - read;
     let unlike = experiments.other_tables.unwrap_or(left).min(left);
     let spent = sample.evidence()?.observed - experiments.paused.unwrap_or_default();
     let least = spent + faster.time_for(surely_alike) / SLACK;

@@ -41,7 +41,7 @@ unit-of-test =
 obstacle-reason =
     { $obstacle ->
        *[not_run] no such test was made
-        [no_access] this account has no access to that disk
+        [no_access] this account has no way to test it
         [cached] the data came from a cache
         [in_memory] memory answered the test
         [no_login] there is no login, and no folder to write in on that disk
@@ -246,6 +246,8 @@ Finding-SharedWithOtherLoad =
                *[no] Other work was using the database disk, which delivered { $delivered } in all.
             }
     }
+Finding-ReadsPageByPage = The server reads one page at a time, and the database disk takes { $latency } for each. That gives only { $speed }.
+Finding-BypassesTheCache = With so many page buffers, Firebird may avoid the cache of the system, and then nothing reads ahead.
 Finding-TestedSlowReads = The disk is slow: one random read takes { $latency }.
 Finding-TestedSlowWrites =
     { $is_slow ->
@@ -359,8 +361,11 @@ Advice-Probe = Test the disks without the cache: `gbakmeter probe { $database } 
 Advice-ProbeForTheHost = Measure both disks for the hosting team: `gbakmeter probe { $database } BACKUP_FOLDER`.
 Advice-CheckForTheHost = Get a request for the hosting team: `gbakmeter check { $database } BACKUP_FOLDER -o report.html`.
 Advice-CheckWithALogin = Run `gbakmeter check localhost:DATABASE BACKUP_FOLDER` on the database server. It needs only a login.
-Advice-AskForAScratchFolder = Ask for a folder on the volume of the database in which you may write, and give it with `--scratch`.
+Advice-AskForAScratchFolder = Ask for a folder on the volume of the database in which you may write, and give it to `gbakmeter check` with `--scratch`.
 Advice-AskForTheFioJob = Ask a sysadmin to run the fio job from `gbakmeter probe --print-job` on that disk. `gbakmeter analyze` reads its output.
+Advice-GiveAWritableFolder = Give a folder on the backup disk in which this account may write.
+Advice-AllowTheSample = To also test with a real backup, fix what kept the sample from running. A note says what that was.
+Advice-LetTheSystemCache = In firebird.conf, set `FileSystemCacheThreshold` above the number of page buffers, or `UseFileSystemCache = true` on Firebird 4 and later.
 Advice-TimeAWholeBackup = For proof, time a whole backup when the database is not in the cache: `gbakmeter run DATABASE BACKUP_FOLDER`.
 Advice-UseRealDisks = Measure again with the database and the backup on their real disks.
 Advice-UseAPlainFile = Time a backup that goes to a file.
@@ -647,6 +652,7 @@ Label-Duty =
         [committing] committing
         [writing] writing
     }
+Label-Faster = faster
 Label-Volume = volume
 Label-FromCache = from the cache
 Label-ByService = with -se
@@ -784,6 +790,7 @@ Phrase-Over = over { $value }
 Phrase-OverAndBetter = over { $least }, better { $better }
 Phrase-Reproduce = To see it, run this in an empty folder on that volume, at a quiet time. It uses only a file of its own, and removes it.
 Phrase-FasterCommand = On the same data, this command was { times-as-fast }. Run it on the server, with the full path of the backup in place of FILE.
+Phrase-CommandAndGain = `{ $command }` was { times-as-fast }
 Phrase-WhatServiceMeans = With -se the server writes the file itself, so its account must be allowed to write in that folder.
 Phrase-WhatNoGarbageMeans =
     { $sweeps ->

@@ -129,6 +129,7 @@ statements! {
         Writes,
         Differs,
         Duty { duty: Duty },
+        Faster,
         Volume,
         FromCache,
         ByService,
@@ -175,6 +176,7 @@ statements! {
         OverAndBetter { least: Speed, better: Speed },
         Reproduce,
         FasterCommand { gain: Gain, is_lower_bound: bool },
+        CommandAndGain { command: String, gain: Gain, is_lower_bound: bool },
         WhatServiceMeans,
         WhatNoGarbageMeans { sweeps: Option<bool> },
 

@@ -8,15 +8,15 @@ use crate::firebird::session::{Requests, Session};
 use crate::measure::load::Meter;
 use crate::measure::trace::Trace;
 use crate::measure::{check_interrupt, processor};
-use crate::model::{Bytes, Engine, MB, Micros, Pattern, Probe, Quantity, Seconds};
+use crate::model::{Bytes, Engine, MB, Micros, Pattern, Probe, Quantity, Seconds, Share};
 use crate::reference::METHOD;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// The system's cache hands over a page in a few microseconds, and no disk does.
 const FROM_A_DISK: Micros = Micros(20.0);
-const TOO_SMALL: &str = "no table is large enough to be read through the server";
+const TOO_SMALL: &str = "the tables are too small to be read through the server";
 
 /// Several pages in each request make a disk's time stand out from the connection's.
 const PAGES_IN_A_HANDFUL: u64 = 8;
@@ -32,6 +32,7 @@ const SHORT_REQUEST: Duration = Duration::from_millis(40);
 const LONG_REQUEST: Duration = Duration::from_secs(1);
 /// If the same pages are not this much faster from the cache, the disk did not set the pace.
 const CLEAR_GAIN: f64 = 2.0;
+const MOSTLY: Share = Share(0.5);
 
 /// The data pages under one full pointer page.
 struct Stretch<'a> {
@@ -142,13 +143,17 @@ pub fn in_sequence(session: &mut Session, meter: &Meter, unread: Bytes) -> Resul
     trace.cut_pause();
     let asked_for = trace.last().context(TOO_SMALL)?.bytes;
     let read = layout.page.times(own as f64).min(asked_for);
-    let speed = trace.steady_speed().or(trace.mean_speed());
     // Where rows were deleted, some of the pages asked for do not exist.
-    let speed = speed.context(TOO_SMALL)? * read.share_of(asked_for).unwrap_or_default().value();
-    anyhow::ensure!(
-        speed.value() > 0.0,
-        "the server had all those pages in its own cache"
+    let really_read = read.share_of(asked_for).unwrap_or_default();
+    ensure!(
+        really_read >= MOSTLY,
+        "most pages of the largest tables are empty, or in the server's own cache"
     );
+    // Too short a test can show a fast disk, but not a slow one.
+    let if_fast = trace
+        .mean_speed()
+        .filter(|mean| *mean * really_read.value() > METHOD.concern_mb_per_s);
+    let speed = trace.steady_speed().or(if_fast).context(TOO_SMALL)? * really_read.value();
 
     let each = Micros(speed.time_for(layout.page).value() * 1e6);
     let by_the_disk = if each >= cached * CLEAR_GAIN {

@@ -35,6 +35,7 @@ impl Watched {
 
     pub fn look_for_other_readers(&mut self) {
         let Some(device) = &self.device else { return };
+        self.first = device.counters();
         std::thread::sleep(LOOK_BEFORE);
         let has_queued_reads = device.in_flight().is_some_and(|queued| queued.reads);
         self.last = device.counters();
@@ -43,6 +44,10 @@ impl Watched {
                 Some(has_queued_reads || last.read - first.read >= OTHER_READER);
         }
         self.first = self.last;
+    }
+
+    pub fn has_other_readers(&self) -> bool {
+        self.used.read_before == Some(true)
     }
 
     pub fn may_have_other_readers(&self) -> bool {

@@ -25,6 +25,7 @@ const SAMPLES_SO_FAR: u32 = 100;
 const SLOW_COUNTERS_EVERY: u64 = 16;
 /// Reads are counted when they are queued, and one can take this long.
 const LONGEST_READ: Duration = Duration::from_millis(500);
+const TIME_TO_SETTLE: Duration = Duration::from_millis(400);
 /// A sample that is this late follows a standstill of the machine.
 const STANDSTILL: Duration = Duration::from_secs(1);
 
@@ -85,6 +86,11 @@ impl Sampler {
             && let Some(watched) = &mut database_volume
         {
             watched.look_for_other_readers();
+            // On a slow disk, what our own last query read ahead may still be under way.
+            if subject.is_our_own && watched.has_other_readers() {
+                std::thread::sleep(TIME_TO_SETTLE);
+                watched.look_for_other_readers();
+            }
         }
         let has_no_counters = database_volume.as_ref().is_some_and(Watched::is_unseen);
         let machine_read_before = if has_no_counters && subject.is_our_own {

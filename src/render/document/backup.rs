@@ -165,9 +165,13 @@ impl<'a> Author<'a> {
 
     pub(super) fn table_section(self, backup: &Backup) -> Section<'a> {
         let rows = backup.tables().iter().take(MOST_TABLES).map(|table| {
-            let share = backup
-                .seconds()
-                .map(|total| Share(table.seconds.over(total)));
+            // A sample's own time leaves out its start.
+            let observed = backup
+                .evidence()
+                .map(|evidence| evidence.observed)
+                .unwrap_or_default();
+            let total = backup.seconds().map(|time| time.max(observed));
+            let share = total.map(|total| Share(table.seconds.over(total)));
             vec![
                 table.name.clone(),
                 self.value(&table.seconds),

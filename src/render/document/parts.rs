@@ -3,15 +3,15 @@
 use super::{Author, Block, Section, listed};
 use crate::model::{CommitTest, Micros, Retake};
 use crate::reference::METHOD;
-use crate::verdict::{Duty, Faster, Part, Rated, Way, Weakness, fio_line};
+use crate::verdict::{Advice, Duty, Faster, Part, Rated, Way, Weakness, fio_line};
 use crate::words::{Column, Label, Phrase, Title};
 
 impl<'a> Author<'a> {
     /// A line for each part. Without `with_untried`, only for those that this command set out to test.
-    pub(super) fn part_facts(self, with_untried: bool) -> Block<'a> {
+    pub(super) fn part_facts(self, with_untried: bool) -> Vec<(Label, Option<String>)> {
         let (Some(parts), Some(check)) = (&self.judged.conclusion.parts, &self.judged.cross_check)
         else {
-            return Block::Facts(Vec::new());
+            return Vec::new();
         };
         let tests = check.parts.each().map(|(_, part)| part.was_tried());
         let mut rows = Vec::new();
@@ -20,7 +20,21 @@ impl<'a> Author<'a> {
                 rows.push((Label::Duty { duty }, Some(self.standing(duty, part))));
             }
         }
-        self.facts(rows)
+        rows
+    }
+
+    /// Unless the next step already gives it.
+    pub(super) fn faster_fact(self, backup: &Rated<'_>) -> (Label, Option<String>) {
+        let is_advised = matches!(self.judged.conclusion.advice, Advice::UseThisCommand { .. });
+        let phrase =
+            Faster::of(backup)
+                .filter(|_| !is_advised)
+                .map(|faster| Phrase::CommandAndGain {
+                    command: faster.command,
+                    gain: faster.gain,
+                    is_lower_bound: faster.is_lower_bound,
+                });
+        (Label::Faster, phrase.map(|phrase| self.say(&phrase)))
     }
 
     fn standing(self, duty: Duty, part: &Part) -> String {
@@ -47,14 +61,13 @@ impl<'a> Author<'a> {
     }
 
     pub(super) fn parts_section(self) -> Section<'a> {
-        let mut blocks = vec![self.part_facts(true)];
-        blocks.extend(
-            self.judged
-                .measured
-                .commits
-                .last()
-                .map(|test| self.commit_details(test)),
-        );
+        let mut blocks = vec![self.facts(self.part_facts(true))];
+        if let Some(parts) = &self.judged.conclusion.parts
+            && parts.committing.tested_by == Some(Way::Server)
+            && let [only] = &self.judged.measured.commits[..]
+        {
+            blocks.push(self.commit_details(only));
+        }
         self.section(&Title::Parts, blocks)
     }
 
@@ -95,7 +108,7 @@ impl<'a> Author<'a> {
     }
 
     fn measured_against_needed(self, duty: Duty, part: &Part) -> Block<'a> {
-        let (quickest, fastest) = (METHOD.rules.suspect_latency_us, METHOD.concern_mb_per_s);
+        let (quickest, fastest) = (part.needed_latency(), METHOD.concern_mb_per_s);
         let per_second = |latency: Micros| (latency.per_second().round() as u64).to_string();
         let row = |name: Phrase, measured: Option<String>, needed: Phrase| {
             Some(vec![self.say(&name), measured?, self.say(&needed)])

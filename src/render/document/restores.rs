@@ -3,14 +3,14 @@
 use super::{Author, Block, Section};
 use crate::model::Restore;
 use crate::render::shortened;
-use crate::verdict::{restore_result, restores_in_order};
+use crate::verdict::restore_result;
 use crate::words::{Column, Label, Title};
 
 const MOST_ROWS: usize = 30;
 
 impl<'a> Author<'a> {
     fn latest_restore(self) -> Option<&'a Restore> {
-        restores_in_order(&self.judged.measured.restores).pop()
+        self.judged.restores.last().copied()
     }
 
     pub fn restore_error(self) -> Option<String> {
@@ -50,7 +50,7 @@ impl<'a> Author<'a> {
                 self.value(&restore.origin),
             ]
         };
-        let restores = restores_in_order(&self.judged.measured.restores);
+        let restores = &self.judged.restores;
         let columns = [
             Column::Started,
             Column::Database,
@@ -59,7 +59,7 @@ impl<'a> Author<'a> {
         ];
         let table = self.table(
             &columns,
-            restores.into_iter().rev().take(MOST_ROWS).map(row),
+            restores.iter().copied().rev().take(MOST_ROWS).map(row),
         );
         self.section(
             &Title::Restores,

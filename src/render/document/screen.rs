@@ -1,7 +1,7 @@
 //! The evidence that decided the answer, for a report that must fit one screen.
 
 use super::{Author, Block, with_content};
-use crate::model::Origin;
+use crate::model::{Origin, Probe};
 use crate::render::shortened;
 use crate::verdict::{Cache, DiskVerdict, History, Limit, Proof, Rated, Verdict, is_concerning};
 use crate::words::Label;
@@ -30,22 +30,22 @@ impl<'a> Author<'a> {
         }
         let mut blocks = match (judged.subject(), &judged.databases[..]) {
             (Some(backup), _) => vec![self.of_backup(backup)],
-            (None, []) => Vec::new(),
+            (None, []) => vec![self.facts(self.part_facts(false))],
             (None, [only]) => self.of_history(only),
             (None, [worst, ..]) => vec![
                 self.facts([self.error_fact(&judged.backups[worst.latest])]),
                 self.ranking(),
             ],
         };
-        if judged.subject().is_some() || judged.databases.is_empty() {
-            blocks.insert(0, self.part_facts(false));
-        }
         blocks.push(self.restore_facts());
         blocks.extend(self.streams());
         if judged.summaries.is_empty() {
             // Beside a backup, the parts say all that the table would.
-            if judged.subject().is_none() {
-                blocks.push(self.probe_table(false));
+            let has_own_tests = judged.measured.probes.iter().any(Probe::is_ours);
+            match (judged.subject(), &judged.databases[..]) {
+                (Some(_), _) => {}
+                (None, [_, ..]) if has_own_tests => blocks.push(self.facts(self.part_facts(false))),
+                (None, _) => blocks.push(self.probe_table(false)),
             }
         } else {
             let has_primary = judged.summaries.iter().any(|summary| summary.is_primary);
@@ -69,6 +69,8 @@ impl<'a> Author<'a> {
 
     fn of_backup(self, backup: &Rated<'_>) -> Block<'a> {
         let mut facts = vec![self.error_fact(backup)];
+        facts.extend(self.part_facts(false));
+        facts.push(self.faster_fact(backup));
         // Time spent in round trips counts as computing, so there the shares would contradict the finding.
         let is_by_counters = backup.proof == Proof::Counters && backup.limit != Limit::Connection;
         if backup.speed().is_some_and(is_concerning) && is_by_counters {

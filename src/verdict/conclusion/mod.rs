@@ -14,7 +14,7 @@ use super::{
     Change, ChangeKind, Comparison, CrossCheck, DiskVerdict, History, Parts, Rated, Recommendation,
     Verdict,
 };
-use crate::model::{Incident, Measurements, Probe};
+use crate::model::{Incident, Measurements, Restore};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +45,7 @@ pub struct Grounds<'a> {
     pub backups: &'a [Rated<'a>],
     pub subject: Option<usize>,
     pub databases: &'a [History],
+    pub latest_restore: Option<&'a Restore>,
     pub cross_check: Option<&'a CrossCheck>,
     pub comparisons: &'a [Comparison<'a>],
 }
@@ -96,8 +97,9 @@ impl Conclusion {
 pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
     let mut own = of_measurements(grounds);
     // A backup that cannot be restored is no good, however fast it was.
-    let latest_restore = of_restores::in_order(&grounds.measured.restores).pop();
-    if latest_restore.is_some_and(|restore| !restore.finished())
+    if grounds
+        .latest_restore
+        .is_some_and(|restore| !restore.finished())
         && !own.findings.contains(&Finding::RestoreFailed)
     {
         own.findings.push(Finding::RestoreFailed);
@@ -123,10 +125,9 @@ fn of_measurements(grounds: &Grounds<'_>) -> Conclusion {
         return of_histories(grounds, worst);
     }
     if let Some(check) = grounds.cross_check {
-        let are_ours = !measured.commits.is_empty() || measured.probes.iter().any(Probe::is_ours);
-        return of_probes::conclude(check, are_ours);
+        return of_probes::conclude(measured, check);
     }
-    if let Some(latest) = of_restores::in_order(&measured.restores).pop() {
+    if let Some(latest) = grounds.latest_restore {
         return of_restores::conclude(latest);
     }
     if measured.benchmarks.is_empty() {
@@ -219,7 +220,9 @@ fn headline_of(backup: &Rated<'_>, parts: Option<&Parts>) -> Headline {
 
 fn of_histories(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
     let latest = &grounds.backups[worst.latest];
-    let tested = grounds.cross_check.filter(|check| check.backup.is_some());
+    let tested = grounds
+        .cross_check
+        .filter(|check| check.backup_mb_per_s.is_some());
     let mut conclusion = of_one_backup(latest, tested);
 
     let (name, rating) = (worst.label.clone(), latest.rating());
@@ -246,7 +249,7 @@ fn of_histories(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
         && latest.finished()
     {
         // After a fall, a speed above the line is no all-clear.
-        if is_fast(latest) && tested.is_none() {
+        if is_fast(latest) && tested.is_none_or(|check| check.disk == DiskVerdict::Unproven) {
             conclusion.findings = vec![Finding::StillFast];
         }
         conclusion.findings.insert(0, change_finding(change));

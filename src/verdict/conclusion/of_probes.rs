@@ -1,8 +1,9 @@
 //! What disk tests show, alone or beside a backup.
 
-use super::of_backup::for_a_starved_processor;
+use super::of_backup::{database_argument, for_a_starved_processor};
 use super::{Advice, Conclusion, DiskAnswer, Finding, Headline, Reasoning};
-use crate::model::{Obstacle, Route};
+use crate::model::{Incident, Measurements, Obstacle, Probe, Route};
+use crate::verdict::cache::may_bypass_the_cache;
 use crate::verdict::cause::{Proof, shortage_of_processor};
 use crate::verdict::faster::workers_to_try;
 use crate::verdict::rated::is_slow;
@@ -10,8 +11,8 @@ use crate::verdict::{
     Agreement, CrossCheck, DiskVerdict, Duty, Faster, Limit, Part, Parts, Rated, Way, Weakness,
 };
 
-/// Of tests with no backup beside them. `are_ours` is whether they were not pasted.
-pub fn conclude(check: &CrossCheck, are_ours: bool) -> Conclusion {
+/// Of tests with no backup beside them.
+pub fn conclude(measured: &Measurements, check: &CrossCheck) -> Conclusion {
     let parts = &check.parts;
     let headline = match parts.weak().first() {
         _ if check.weakest == Limit::Disk => Headline::BothDisksSlow,
@@ -22,10 +23,16 @@ pub fn conclude(check: &CrossCheck, are_ours: bool) -> Conclusion {
         None => Headline::Disks { disk: check.disk },
     };
     let mut reasoning = of_weak_parts(parts).unwrap_or_else(|| of_sound_parts(parts));
-    if check.disk == DiskVerdict::Unproven
-        && (!are_ours || parts.reading.not_tested == Some(Obstacle::NoAccess))
-    {
+    let are_pasted = measured.commits.is_empty() && !measured.probes.iter().any(Probe::is_ours);
+    let is_from_check = measured
+        .incidents
+        .iter()
+        .any(|incident| matches!(incident, Incident::SampleSkipped { .. }));
+    let a_login_would_help = parts.reading.not_tested == Some(Obstacle::NoAccess) && !is_from_check;
+    if check.disk == DiskVerdict::Unproven && (are_pasted || a_login_would_help) {
         reasoning.advice = Advice::CheckWithALogin;
+    } else if is_from_check && reasoning.advice == Advice::TimeAWholeBackup {
+        reasoning.advice = Advice::AllowTheSample;
     }
     Conclusion::new(headline, reasoning, Some(check.disk)).with_parts(parts.clone())
 }
@@ -109,6 +116,10 @@ fn weakness(duty: Duty, part: &Part) -> Finding {
         }
         (Some(Weakness::Latency), _) if is_slow => Finding::TestedSlowReads { latency },
         (Some(Weakness::Latency), _) => Finding::TestedSuspect { latency },
+        _ if part.reads_page_by_page() => Finding::ReadsPageByPage {
+            latency,
+            speed: part.mb_per_s.unwrap_or_default(),
+        },
         _ => Finding::TestedSlow {
             duty,
             speed: part.mb_per_s.unwrap_or_default(),
@@ -154,7 +165,7 @@ fn to_test_the_rest(parts: &Parts) -> Advice {
     } else if any(Obstacle::BusyProcessor) {
         Advice::FindOtherProcessorLoad
     } else if parts.writing.not_tested.is_some() {
-        Advice::AskForTheFioJob
+        Advice::GiveAWritableFolder
     } else {
         Advice::AskForAScratchFolder
     }
@@ -175,15 +186,21 @@ pub fn reason_beside(
         return own;
     }
     let mut reasoning = of_sound_parts(parts);
-    if reasoning.advice == Advice::AskForAScratchFolder
-        && backup.route().is_some_and(Route::is_remote)
-    {
-        reasoning.advice = Advice::AskForTheFioJob;
+    if reasoning.advice == Advice::AskForAScratchFolder {
+        if !backup.is_from_check() {
+            reasoning.advice = Advice::Check {
+                database: database_argument(backup),
+            };
+        } else if backup.route().is_some_and(Route::is_remote) {
+            reasoning.advice = Advice::AskForTheFioJob;
+        }
     }
     if is_slow(backup) {
         reasoning = beside_a_slow_backup(backup, own, reasoning, check);
     }
-    let mut reasoning = with_a_faster_way(backup, reasoning);
+    // An open question about the disks comes before a faster backup, unless the backup is slow.
+    let is_settled = parts.verdict() != DiskVerdict::Unproven || is_slow(backup);
+    let mut reasoning = with_a_faster_way(backup, reasoning, is_settled);
     // The lines on the three parts say it too.
     let is_of_a_gap = |finding: &Finding| matches!(finding, Finding::NotTested { .. });
     if !reasoning.findings.iter().all(is_of_a_gap) && backup.session().is_some() {
@@ -202,9 +219,17 @@ fn beside_a_weak_disk(
     if !backup.finished() {
         return own.and(tested.findings);
     }
+    if parts.reading.reads_page_by_page() && may_bypass_the_cache(backup) {
+        return Reasoning {
+            advice: Advice::LetTheSystemCache,
+            ..tested.and([Finding::BypassesTheCache])
+        };
+    }
     // Only the backup showed it, and its own words say how.
     let by_the_backup_alone = |(_, part): &(Duty, &Part)| {
-        part.tested_by == Some(Way::Backup) && part.weakness == Some(Weakness::Speed)
+        part.tested_by == Some(Way::Backup)
+            && part.weakness == Some(Weakness::Speed)
+            && !part.reads_page_by_page()
     };
     if parts.weak().iter().all(by_the_backup_alone) {
         let would_repeat = matches!(
@@ -250,7 +275,7 @@ fn beside_a_slow_backup(
     }
 }
 
-fn with_a_faster_way(backup: &Rated<'_>, mut reasoning: Reasoning) -> Reasoning {
+fn with_a_faster_way(backup: &Rated<'_>, mut reasoning: Reasoning, may_advise: bool) -> Reasoning {
     if let (Some(share), Some(evidence)) = (shortage_of_processor(backup), backup.evidence()) {
         if !is_slow(backup) || backup.proof != Proof::ShareOfProcessor {
             reasoning
@@ -263,7 +288,7 @@ fn with_a_faster_way(backup: &Rated<'_>, mut reasoning: Reasoning) -> Reasoning 
         gain,
         is_lower_bound,
         ..
-    }) = Faster::of(backup)
+    }) = Faster::of(backup).filter(|_| may_advise)
     {
         reasoning.advice = Advice::UseThisCommand {
             command,

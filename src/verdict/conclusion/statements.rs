@@ -107,6 +107,8 @@ statements! {
         PaceSetBy { limit: Limit },
 
         TestedSlow { duty: Duty, speed: Speed },
+        ReadsPageByPage { latency: Micros, speed: Speed },
+        BypassesTheCache,
         TestedSlowReads { latency: Micros },
         TestedSlowWrites { latency: Micros, is_slow: bool },
         SlowCommits { latency: Micros, count: u64, is_slow: bool },
@@ -153,6 +155,9 @@ statements! {
         CheckWithALogin,
         AskForAScratchFolder,
         AskForTheFioJob,
+        GiveAWritableFolder,
+        AllowTheSample,
+        LetTheSystemCache,
         TimeAWholeBackup,
         UseRealDisks,
         UseAPlainFile,

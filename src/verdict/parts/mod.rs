@@ -12,15 +12,19 @@ pub use transfers::typical;
 use super::band::is_concerning;
 use super::disk::DiskVerdict;
 use crate::model::{
-    Bytes, CommitTest, Engine, Incident, Micros, Named, Obstacle, Probe, Share, Speed, Volume,
+    Bytes, CommitTest, Engine, Incident, Micros, Named, Obstacle, Probe, Quantity, Seconds, Share,
+    Speed, Volume,
 };
 use crate::reference::METHOD;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::sync::Arc;
 use strum::{IntoStaticStr, VariantArray};
 
 /// Read-ahead and a journal make a disk move a little more than a test asks for.
 const MORE_THAN_OURS: f64 = 1.1;
+/// A backup is smaller than the pages that it reads, and computes between them.
+const ABOUT_AS_FAST: Range<f64> = 0.4..1.7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -173,6 +177,29 @@ impl Part {
 
     pub fn is_weak(&self) -> bool {
         self.weakness.is_some()
+    }
+
+    /// Whether it reads slowly because nothing reads ahead, so that each page waits for the disk.
+    pub fn reads_page_by_page(&self) -> bool {
+        let (Some(speed), Some(latency), Some(page)) = (self.mb_per_s, self.latency_us, self.page)
+        else {
+            return false;
+        };
+        let one_by_one = page.per(Seconds(latency.seconds())).unwrap_or_default();
+        self.weakness == Some(Weakness::Speed)
+            && matches!(self.tested_by, Some(Way::Server | Way::Backup))
+            && ABOUT_AS_FAST.contains(&speed.over(one_by_one))
+    }
+
+    /// The longest that a request may take.
+    pub fn needed_latency(&self) -> Micros {
+        let usual = METHOD.rules.suspect_latency_us;
+        match self.page {
+            Some(page) if self.reads_page_by_page() => {
+                usual.min(Micros(METHOD.concern_mb_per_s.time_for(page).value() * 1e6))
+            }
+            _ => usual,
+        }
     }
 
     pub fn was_tried(&self) -> bool {

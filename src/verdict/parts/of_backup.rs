@@ -1,9 +1,9 @@
 //! What a backup adds to the tests of its disks.
 
-use super::{Part, Parts, Way, Weakness};
+use super::{Part, Parts, Way, Weakness, is_late};
 use crate::model::{Backup, Obstacle, Speed, VolumeUse};
 use crate::verdict::band::outlasts_a_burst;
-use crate::verdict::cache::Cache;
+use crate::verdict::cache::{Cache, may_bypass_the_cache};
 use crate::verdict::cause::Limit;
 use crate::verdict::disk::{self, DiskVerdict};
 use crate::verdict::load;
@@ -26,6 +26,18 @@ impl Parts {
         } else if has_outlasted_a_burst {
             reading = reading.with_fast_reads(backup, cache);
         }
+        // The disk itself answers in time, and the setting is the likelier fault.
+        if reading.reads_page_by_page()
+            && may_bypass_the_cache(backup)
+            && !reading.latency_us.is_some_and(is_late)
+        {
+            reading = reading.rated(DiskVerdict::Suspect);
+        }
+        let mut committing = self.committing.clone();
+        // `check` always tries. Why it could not is a note, which a CSV report or a history may lose.
+        if backup.is_from_check() && !committing.was_tried() {
+            committing = Part::untested(Obstacle::NoAccess);
+        }
         let mut writing = self.writing.clone();
         if convicts(Limit::BackupDisk) {
             writing = writing.with_slow_backup(backup, target, load::on_backup_disk(backup));
@@ -34,7 +46,7 @@ impl Parts {
         }
         let parts = Self {
             reading: reading.beside_unseen_load(backup, database),
-            committing: self.committing.clone(),
+            committing,
             writing: writing.beside_unseen_load(backup, target),
         };
         parts.with_one_load()

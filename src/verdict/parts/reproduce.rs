@@ -12,16 +12,17 @@ const FILE_SIZE: u64 = 256 * MB;
 
 pub fn fio_line(duty: Duty, part: &Part) -> String {
     let Bytes(page) = part.page.unwrap_or(USUAL_PAGE);
-    let work = match (duty, part.weakness) {
+    let is_late = part.weakness == Some(Weakness::Latency) || part.reads_page_by_page();
+    let work = match duty {
         // Without `overwrite`, each write to a new file would also wait for the file system's journal.
-        (Duty::Committing, _) => {
+        Duty::Committing => {
             format!("--size={MB} --rw=randwrite --bs={page} --overwrite=1 --fdatasync=1")
         }
-        (Duty::Reading, Some(Weakness::Latency)) => {
+        Duty::Reading if is_late => {
             format!("--size={FILE_SIZE} --rw=randread --bs={page}")
         }
-        (Duty::Reading, _) => format!("--size={FILE_SIZE} --rw=read --bs={MB}"),
-        (Duty::Writing, _) => format!("--size={FILE_SIZE} --rw=write --bs={MB} --fdatasync=16"),
+        Duty::Reading => format!("--size={FILE_SIZE} --rw=read --bs={MB}"),
+        Duty::Writing => format!("--size={FILE_SIZE} --rw=write --bs={MB} --fdatasync=16"),
     };
     format!("{COMMON} {work}")
 }

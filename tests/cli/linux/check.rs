@@ -271,3 +271,56 @@ fn a_pause_of_the_machine_is_not_the_disks_time() {
         .map(|probe| probe["seconds"].as_f64());
     assert!(seconds.all(|seconds| seconds < Some(3.0)), "{report:#}");
 }
+
+#[test]
+#[ignore = "needs Firebird and root"]
+fn a_purged_table_does_not_convict_the_disk_and_any_login_will_do() {
+    let (site, machine) = (large_site(), Machine::alone());
+    let disk = Disk::new(&site);
+    disk.take_database();
+    let server = server_apart(&machine, &site);
+    server.sql(
+        "delete from ORDERS where id < 839990; commit; select count(*) from ORDERS; commit;
+        create user CLERK password 'Not4RealUse'; grant select on ORDERS to CLERK; commit;",
+    );
+    succeed(&mut server.client("gfix", &["-sweep", &server.database]));
+    succeed(&mut site.program(
+        "sh",
+        &["-ec", "sync db.fdb; dd if=db.fdb iflag=nocache count=0"],
+    ));
+
+    // This user may not back up, so all of the table is left to be read through the server.
+    let arguments = [
+        "check",
+        &server.database,
+        "out",
+        "--user",
+        "CLERK",
+        "-f",
+        "json",
+    ];
+    let report = ran(&mut as_user(&site, HIDE_COUNTERS, &arguments))
+        .exits(0)
+        .says("may not back up")
+        .json();
+    assert!(
+        part(&report, "reading").starts_with("unproven"),
+        "{report:#}"
+    );
+    assert!(report["commits"][0]["latency_us"].is_number());
+    assert!(
+        !report["conclusion"]["next_step"]
+            .as_str()
+            .unwrap()
+            .contains("gbakmeter check localhost")
+    );
+
+    let absent = format!("{}-absent", server.database);
+    ran(&mut as_user(
+        &site,
+        "",
+        &["check", &absent, "out", "--gbak", "./absent"],
+    ))
+    .exits(2)
+    .says("did not let us in");
+}

@@ -102,5 +102,5 @@ fn check_blames_a_read_only_folder_and_clears_nothing() {
     let mut refused = as_user(&site, "", &["check", &server.database, "out"]);
     ran(refused.env("ISC_PASSWORD", "Wrong4Sure"))
         .exits(2)
-        .says("refused the login");
+        .says("did not let us in");
 }

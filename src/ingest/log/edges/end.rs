@@ -3,14 +3,13 @@
 use super::{Edge, edge_at};
 use crate::ingest::log::event::{Event, Kind};
 use crate::ingest::log::run::Run;
-use crate::ingest::log::segment::{LONG_PAUSE, MINUTE, MOMENT};
+use crate::ingest::log::segment::{LONG_PAUSE, MOMENT};
 use crate::ingest::log::setting::{Setting, Step};
 use crate::ingest::sentence::{Act, Subject};
 use crate::model::Seconds;
 use chrono::Timelike;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-const HOUR: Seconds = Seconds(3600.0);
 /// A scheduler starts its job within this many seconds of the hour.
 const SCHEDULE_SLACK: u32 = 3;
 
@@ -128,7 +127,8 @@ impl<'a> Search<'a> {
         }
         if event.is_other_work() && is_silent {
             // Other work right after a job's announcement comes before its backup.
-            let comes_first = !run.is_located() && !run.names_gbak && self.age(edge) < Some(MINUTE);
+            let comes_first =
+                !run.is_located() && !run.names_gbak && self.age(edge) < Some(Seconds::MINUTE);
             self.has_other_work |= comes_first;
         }
         let is_next_work =
@@ -242,5 +242,5 @@ fn is_scheduled(edge: Edge, age: Option<Seconds>) -> bool {
         .stamp
         .time
         .is_some_and(|time| time.minute() == 0 && time.second() < SCHEDULE_SLACK);
-    is_on_the_hour && age > Some(HOUR) && !edge.is_worded
+    is_on_the_hour && age > Some(Seconds::HOUR) && !edge.is_worded
 }

@@ -2,7 +2,6 @@
 
 use super::{Case, Entry, Read, answers};
 use crate::ingest::log::event::{Event, Kind};
-use crate::ingest::log::segment::MINUTE;
 use crate::ingest::log::setting::Step;
 use crate::ingest::sentence::Subject;
 use crate::ingest::stamp::Stamp;
@@ -12,8 +11,6 @@ use crate::model::{Basis, Rule, Seconds, Time};
 const SHORTEST_BY_MINUTES: Seconds = Seconds(300.0);
 /// Two stamps to the second may be this much short of the truth.
 const STAMP_SLACK: Seconds = Seconds(2.0);
-/// From an hour up, our own lines give no seconds.
-const HOUR: Seconds = Seconds(3600.0);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Timing {
@@ -73,7 +70,7 @@ pub fn timing_of(case: &Case<'_>) -> Option<(Rule, Read<Timing>)> {
             + if start.stamp.has_seconds && end.stamp.has_seconds {
                 STAMP_SLACK
             } else {
-                MINUTE
+                Seconds::MINUTE
             }
     });
     let mut tightest: Option<(Rule, Read<Timing>)> = None;
@@ -119,7 +116,7 @@ impl Timing {
         let is_exact =
             is_alone && !span.may_be_shorter && (!is_rounded || span.seconds > SHORTEST_BY_MINUTES);
         let time = if is_rounded && !is_exact {
-            span.seconds + MINUTE
+            span.seconds + Seconds::MINUTE
         } else {
             span.seconds
         };
@@ -142,11 +139,12 @@ fn statistics(case: &Case<'_>) -> Option<Read<Timing>> {
 fn wrapper_line(case: &Case<'_>) -> Option<Read<Timing>> {
     let (line, rated) = case.setting.run.rated()?;
     let time = rated.figures.time;
-    let is_rounded = time.exact() >= Some(HOUR);
+    // From an hour up, our own lines give no seconds.
+    let is_rounded = time.exact() >= Some(Seconds::HOUR);
     let by_stamps = enclosing_stamps(case).and_then(|read| read.value.time.exact());
     let stamps_agree = by_stamps
         .zip(time.exact())
-        .is_some_and(|(stamps, own)| stamps < own + MINUTE);
+        .is_some_and(|(stamps, own)| stamps < own + Seconds::MINUTE);
     (!(is_rounded && stamps_agree)).then_some(Read::at(
         Timing {
             time,

@@ -13,8 +13,6 @@ use crate::model::Seconds;
 
 /// Lines this close together are about the same moment.
 pub const MOMENT: Seconds = Seconds(5.0);
-/// No backup worth rating fits between lines this close together.
-pub const MINUTE: Seconds = Seconds(60.0);
 /// A job does not stand idle for this long between its steps.
 pub const LONG_PAUSE: Seconds = Seconds(6.0 * 3600.0);
 /// A stamp this long after a start is likelier the next night's than that backup's end.
@@ -201,7 +199,7 @@ impl Segmenter {
             && (before.time.is_none()
                 || before
                     .until(*stamp)
-                    .is_some_and(|span| span.seconds < MINUTE))
+                    .is_some_and(|span| span.seconds < Seconds::MINUTE))
         {
             stamp.date = before.date;
         }

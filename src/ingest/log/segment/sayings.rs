@@ -1,10 +1,11 @@
 //! Where a script's word of a start, an end or a failure belongs.
 
-use super::{LONG_PAUSE, MINUTE, MOMENT, NEXT_NIGHT, Segmenter};
+use super::{LONG_PAUSE, MOMENT, NEXT_NIGHT, Segmenter};
 use crate::ingest::log::event::{Event, Kind, Saying};
 use crate::ingest::log::run::Work;
 use crate::ingest::sentence::{Act, Claim, Subject};
 use crate::ingest::stamp::Stamp;
+use crate::model::Seconds;
 
 /// What a saying does to the runs.
 enum Placing {
@@ -122,7 +123,7 @@ impl Segmenter {
         match run.work {
             Work::Nothing => Placing::Opens(Work::Unknown),
             _ if is_over => Placing::Opens(Work::Unknown),
-            Work::Unknown if self.age_at(stamp) < Some(MINUTE) => Placing::Refines,
+            Work::Unknown if self.age_at(stamp) < Some(Seconds::MINUTE) => Placing::Refines,
             // A heading or a command came first, or the start is printed afterwards with the end.
             _ if run.began.is_none() && run.is_located() => Placing::Joins(Subject::Unnamed),
             _ if run.began.is_none() && run.is_named() => Placing::Refines,
@@ -147,7 +148,7 @@ impl Segmenter {
         {
             return Placing::Opens(work);
         }
-        let is_at_once = self.age_at(stamp) < Some(MINUTE);
+        let is_at_once = self.age_at(stamp) < Some(Seconds::MINUTE);
         if run.command.is_some() {
             return if is_at_once && run.trail().is_empty() {
                 Placing::Refines
@@ -243,7 +244,7 @@ impl Segmenter {
         run.has_ended()
             && (pause >= Some(LONG_PAUSE)
                 || (is_named
-                    && pause >= Some(MINUTE)
+                    && pause >= Some(Seconds::MINUTE)
                     && (has_only_ends || run.trail().iter().any(is_repeat))))
     }
 }

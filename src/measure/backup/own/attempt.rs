@@ -113,6 +113,7 @@ impl<'a> Attempt<'a> {
         };
         let relayed = counted.as_ref().map(|part| part.bytes).or(relayed);
         let elapsed = counted.as_ref().map_or(course.elapsed, |part| part.time);
+        let last_table = heard.transcript.current_table().map(str::to_owned);
         let mut observation = Observation {
             origin: Origin::Run,
             order: self.job.order(),
@@ -155,6 +156,7 @@ impl<'a> Attempt<'a> {
             backup: conclude(observation),
             raw: heard.raw,
             trace: Trace::default(),
+            last_table,
         };
         if let Some(counted) = counted {
             measured.trace = counted.trace;

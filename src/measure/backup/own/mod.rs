@@ -8,6 +8,7 @@ mod fifo;
 mod minder;
 mod relay;
 mod retake;
+mod tables;
 mod target;
 
 pub use choice::NoGbak;
@@ -51,6 +52,8 @@ pub struct Measured {
     pub raw: Vec<u8>,
     /// Of a sample's table data.
     trace: Trace,
+    /// In which a sample was cut off.
+    last_table: Option<String>,
 }
 
 impl Measured {
@@ -210,33 +213,9 @@ impl Job {
             measured = self.attempt(target, false, progress)?;
         }
         if measured.backup.is_sample() {
-            self.add_table_sizes(&mut measured);
+            tables::add_sizes(&self.connection, &mut measured);
         }
         Ok(measured)
-    }
-
-    /// A sample says little about the tables that it did not reach.
-    fn add_table_sizes(&self, measured: &mut Measured) {
-        let Some(Ok(layout)) = self.connection.monitor().map(|monitor| monitor.layout()) else {
-            return;
-        };
-        let (mut reached, mut others) = (0, 0);
-        for table in &layout.tables {
-            if measured
-                .backup
-                .tables()
-                .iter()
-                .any(|timed| timed.name == table.name)
-            {
-                reached += layout.least_pages(table);
-            } else {
-                others += layout.most_pages(table);
-            }
-        }
-        measured.add_experiments(|experiments| {
-            experiments.reached_tables = Some(layout.page.times(reached as f64));
-            experiments.other_tables = Some(layout.page.times(others as f64));
-        });
     }
 
     fn command(&self, destination: &Destination, statistics: bool) -> Command {

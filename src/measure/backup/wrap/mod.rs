@@ -73,6 +73,20 @@ fn writer_of(gbak: &GbakCommand) -> Writer {
     }
 }
 
+/// Returns the command's process, and when it started by both clocks.
+fn start(
+    command: &mut Command,
+    inheritance: Inheritance,
+    messages: &mut Messages,
+) -> io::Result<(Wrapped, SystemTime, Instant)> {
+    messages.catch_errors(command);
+    let (started, began) = (SystemTime::now(), Instant::now());
+    let child = Wrapped::start(command, inheritance);
+    // Our copy of the spool's writing end must not keep the courier waiting.
+    command.stderr(std::process::Stdio::inherit());
+    Ok((child?, started, began))
+}
+
 /// Runs the command to its end. Fails only if it cannot be started.
 pub fn run(plan: Plan<'_>) -> io::Result<Ended> {
     let writer = writer_of(plan.gbak);
@@ -80,12 +94,7 @@ pub fn run(plan: Plan<'_>) -> io::Result<Ended> {
     let mut messages = Messages::of(&writer);
     let sampler = catch_unwind(|| Sampler::prepare(writer.subject(files.first()), false));
 
-    messages.catch_errors(plan.command);
-    let (started, began) = (SystemTime::now(), Instant::now());
-    let child = Wrapped::start(plan.command, plan.inheritance);
-    // Our copy of the spool's writing end must not keep the courier waiting.
-    plan.command.stderr(std::process::Stdio::inherit());
-    let mut child = child?;
+    let (mut child, started, began) = start(plan.command, plan.inheritance, &mut messages)?;
 
     // Whatever goes wrong in measuring, we go on waiting for the command.
     let watch = || {

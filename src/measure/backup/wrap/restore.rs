@@ -1,13 +1,12 @@
 //! Times the user's own restore. Its files are never opened: one of them is a database.
 
 use super::messages::Messages;
-use super::{LONGEST_OVERRUN, LONGEST_SEARCH_PAUSE, Plan, writer_of};
+use super::{LONGEST_OVERRUN, LONGEST_SEARCH_PAUSE, Plan, start, writer_of};
 use crate::firebird::command::GbakCommand;
 use crate::measure::backup::conclude::masked;
 use crate::model::{Basis, Failure, Figures, Origin, Outcome, Restore, Status, Time, file_name};
-use crate::os::Wrapped;
 use std::io;
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant, SystemTime};
 
 /// These start gbak at once and end with its code. Another launcher may wait, or hide a failure.
@@ -37,12 +36,7 @@ pub fn run_restore(plan: Plan<'_>) -> io::Result<EndedRestore> {
         !plan.has_launcher || (PLAIN_LAUNCHERS.contains(&file_name(&program)) && !may_wait);
 
     let mut messages = Messages::of(&writer_of(plan.gbak));
-    messages.catch_errors(plan.command);
-    let (started, began) = (SystemTime::now(), Instant::now());
-    let child = Wrapped::start(plan.command, plan.inheritance);
-    // Our copy of the spool's writing end must not keep the courier waiting.
-    plan.command.stderr(Stdio::inherit());
-    let mut child = child?;
+    let (mut child, started, began) = start(plan.command, plan.inheritance, &mut messages)?;
     let mut since = Instant::now();
     while !child.ends_within(LONGEST_SEARCH_PAUSE) {
         since = Instant::now();
