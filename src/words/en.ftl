@@ -790,7 +790,7 @@ Phrase-Over = over { $value }
 Phrase-OverAndBetter = over { $least }, better { $better }
 Phrase-Reproduce = To see it, run this in an empty folder on that volume, at a quiet time. It uses only a file of its own, and removes it.
 Phrase-FasterCommand = On the same data, this command was { times-as-fast }. Run it on the server, with the full path of the backup in place of FILE.
-Phrase-CommandAndGain = `{ $command }` was { times-as-fast }
+Phrase-CommandAndGain = `{ $command }` was { times-as-fast } on cached data
 Phrase-WhatServiceMeans = With -se the server writes the file itself, so its account must be allowed to write in that folder.
 Phrase-WhatNoGarbageMeans =
     { $sweeps ->

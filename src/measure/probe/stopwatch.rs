@@ -29,6 +29,10 @@ const STARVED: std::ops::Range<f64> = 0.25..0.99;
 /// Beside a live server: work this long, then rest several times as long.
 const SPELL: Duration = Duration::from_millis(120);
 const REST_PER_WORK: u32 = 7;
+/// A device under 160 MB/s cannot use up in one spell what a cap at the line has saved during the rest.
+/// So where the verdict is still open after a few, `check` goes on with longer spells and the same rests.
+const LONG_SPELL: Duration = Duration::from_millis(330);
+const SHORT_SPELLS: usize = 2;
 /// An answer can be sure after this long at the earliest.
 const SHORTEST_BRIEF_TEST: Duration = Duration::from_secs(1);
 /// A test during which the machine stood still is begun again, this many times at most.
@@ -119,9 +123,16 @@ fn undisturbed_windows(
     loop {
         crate::measure::check_interrupt()?;
         let start = Instant::now();
-        let window = one_window(operation, width, neighbours, &meter)?;
+        let is_open = length.ends == Ending::WhenSure
+            && windows.len() >= SHORT_SPELLS
+            && !windows[..SHORT_SPELLS]
+                .chunks(1)
+                .any(|window| is_slow(window, operation.block()));
+        let spell = if is_open { LONG_SPELL } else { SPELL };
+        let window = one_window(operation, width, spell, neighbours, &meter)?;
         let rest = if window.is_paced {
-            (start.elapsed() * REST_PER_WORK).min(LONGEST_REST)
+            let usual_work = start.elapsed().saturating_sub(spell - SPELL);
+            (usual_work * REST_PER_WORK).min(LONGEST_REST)
         } else {
             Duration::ZERO
         };
@@ -143,19 +154,22 @@ fn undisturbed_windows(
     }
 }
 
+fn is_slow(windows: &[Window], block: Bytes) -> bool {
+    Speed(block.megabytes() * rate(windows)) <= METHOD.concern_mb_per_s
+}
+
 /// Either more has passed than a volume capped at the line could give, or all that counts is below it.
 fn is_sure(windows: &[Window], block: Bytes, elapsed: Duration) -> bool {
     if elapsed < SHORTEST_BRIEF_TEST {
         return false;
     }
-    let is_concerning = |speed: Option<Speed>| speed <= Some(METHOD.concern_mb_per_s);
     let requests: u32 = windows.iter().map(|window| window.requests).sum();
     let with_a_burst = Seconds::from(elapsed) + METHOD.rules.burst_seconds;
     let counted = &windows[windows.len() / 2..];
-    let is_slow = |window| is_concerning(block.times(rate(window)).per(Seconds(1.0)));
+    let is_slow = |window| is_slow(window, block);
     let are_all_slow = counted.len() > 1 && counted.chunks(1).all(is_slow);
     let is_fast = !counted.chunks(1).any(is_slow)
-        && !is_concerning(block.times(requests.into()).per(with_a_burst));
+        && block.times(requests.into()).per(with_a_burst) > Some(METHOD.concern_mb_per_s);
     are_all_slow || is_fast
 }
 
@@ -198,13 +212,14 @@ fn figures_of(windows: &[Window], block: Bytes) -> Result<Probe> {
 fn one_window(
     operation: &mut impl Operation,
     width: Duration,
+    spell: Duration,
     neighbours: &mut Neighbours,
     meter: &Meter,
 ) -> Result<Window> {
     let is_light = operation.is_light();
     let is_paced = !is_light && neighbours.may_be_writing();
     let (width, lead) = if is_paced {
-        (SPELL, SPELL * 2 / 3)
+        (spell, spell * 2 / 3)
     } else {
         (width, Duration::ZERO)
     };
