@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod analyze;
+mod checks;
 mod compare;
 mod composed;
 mod diagnosis;

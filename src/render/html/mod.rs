@@ -72,7 +72,10 @@ fn header(author: Author<'_>) -> Markup {
 fn block_of(author: Author<'_>, block: &Block<'_>) -> Markup {
     match block {
         Block::Text(text) => html! { p { (plain(text)) } },
-        Block::Command(command) => html! { pre { (plain(command)) } },
+        Block::Command(command) => html! {
+            // A line may break between a command's words, but not at their hyphens.
+            pre { @for word in plain(command).split_inclusive(' ') { span { (word) } wbr; } }
+        },
         Block::List(items) => html! { ul { @for item in items { li { (plain(item)) } } } },
         Block::Facts(facts) => html! {
             dl { @for (name, value) in facts { dt { (plain(name)) } dd { (plain(value)) } } }
