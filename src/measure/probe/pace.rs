@@ -5,8 +5,8 @@ use crate::measure::load::Meter;
 use crate::model::{Answer, Volume};
 use crate::os::{self, Device};
 use anyhow::Result;
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The disk must take no write for this long before a test.
@@ -20,10 +20,8 @@ const MOMENT: Duration = Duration::from_millis(50);
 /// Listing the locks holds up every program that takes one, for a moment.
 const LOCK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
-thread_local! {
-    /// The volume of the last paced spell, and the end of the rest that it is owed. It outlasts a test.
-    static REST: RefCell<Option<(Option<Volume>, Instant)>> = const { RefCell::new(None) };
-}
+/// The volume of the last paced spell, and the end of the rest that it is owed. It outlasts a test.
+static REST: Mutex<Option<(Option<Volume>, Instant)>> = Mutex::new(None);
 
 /// Who else uses the disk under test.
 pub struct Neighbours {
@@ -80,12 +78,14 @@ impl Neighbours {
     }
 
     pub fn owe_rest(&self, time: Duration) {
-        REST.replace(Some((self.volume.clone(), Instant::now() + time)));
+        let mut rest = REST.lock().unwrap_or_else(PoisonError::into_inner);
+        *rest = Some((self.volume.clone(), Instant::now() + time));
     }
 
     /// Waits out the last spell's rest, unless that spell is known to have been on another disk.
     pub fn take_rest(&self) -> Result<()> {
-        let Some((volume, end)) = REST.take() else {
+        let owed = REST.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let Some((volume, end)) = owed else {
             return Ok(());
         };
         let are_apart = volume.zip(self.volume.as_ref()).is_some_and(|(last, own)| {
