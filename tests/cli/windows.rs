@@ -146,7 +146,7 @@ fn probe_reads_the_database_and_leaves_nothing() {
     let report = site.json(&["probe", "db.fdb", "out", "--time", "0.5s", "--size", "8MB"]);
     assert_eq!(
         column(&report["probes"], "pattern"),
-        "random_read sequential_read sequential_write",
+        "random_read sequential_read sequential_write random_write",
         "{}",
         report["notes"]
     );
