@@ -106,3 +106,24 @@ def write_history(path: Path, recorded_run: Path, program: str, count: int) -> N
             backup.update(database=f"/db/d{number % 50}.fdb", file=f"/backup/d{number % 50}-{started:%Y%m%d}.fbk", started=f"{started.isoformat()}+00:00")
             backup.update(session=f"{number:016x}", bytes=(5 << 30) + number * 512, seconds=200 + chance.random() * 20)
             print(json.dumps(report, separators=(",", ":")), file=file)
+
+
+def write_servers(target: Path, count: int, nights: int) -> None:
+    """A folder with one log for each server, all of one database. Of each 30, some fail, stop, slow down or grow."""
+    today = datetime.now().replace(hour=2, minute=0, second=0, microsecond=0)
+    for server in range(count):
+        chance = random.Random(server)
+        size, speed, kind = chance.uniform(5, 90) * 2**30, 8 if server % 30 == 3 else chance.uniform(30, 70), server % 30
+        growth = 0.002 if kind == 13 else 0.0002
+        text = []
+        for days_ago in range(nights, 19 if kind == 5 else 0, -1):
+            start = today - timedelta(days=days_ago)
+            if kind == 7 and days_ago <= 3:
+                text.append(f"{start} backup started\ngbak: ERROR:connection rejected by remote interface\ngbak:Exiting before completion due to errors\n")
+                continue
+            written = int(size * (1 + growth) ** -days_ago * (0.3 if kind == 17 and days_ago == 1 else 1)) // 512 * 512
+            seconds = written / 2**20 / speed * chance.gauss(1, 0.04) * (1.45 if kind == 11 and days_ago <= 12 else 1)
+            text.append(SHORT_NIGHTS["verbose"].format(start=start, end=start + timedelta(seconds=int(seconds)), size=written))
+        folder = target / f"customer-{server:04}"
+        folder.mkdir(parents=True)
+        (folder / "backup.log").write_text("".join(text))

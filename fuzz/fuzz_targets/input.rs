@@ -3,7 +3,9 @@
 
 use clap::ValueEnum;
 use gbakmeter::ingest::{Options, read_stream};
+use gbakmeter::model::Seconds;
 use gbakmeter::render::{Format, Manner, render};
+use gbakmeter::verdict::{Limits, judge};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let measured = read_stream(bytes, "input", &Options::default());
@@ -11,12 +13,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let manner = Manner {
         format: formats[bytes.len() % formats.len()],
         is_verbose: bytes.len() % 3 == 0,
-        ..Manner::default()
     };
-    render(
-        &gbakmeter::verdict::judge(&measured),
-        manner,
-        &mut Vec::new(),
-    )
-    .unwrap();
+    let limits = Limits {
+        window: Some(Seconds::HOUR),
+        ..Limits::default()
+    };
+    render(&judge(&measured, limits), manner, &mut Vec::new()).unwrap();
 });

@@ -15,6 +15,8 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "\
 Examples:
   gbakmeter analyze /var/log/backup /backup         logs and .fbk files together
+  gbakmeter analyze customers --fleet -o fleet.html
+  gbakmeter analyze /var/log/backup --window 6h     when will it no longer fit?
   gbakmeter analyze ticket.zip -o reply.md
   journalctl -u fb-backup | gbakmeter analyze -";
 
@@ -38,6 +40,9 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Reading {
+    /// Each folder directly under the input is one server
+    #[arg(long)]
+    fleet: bool,
     /// Only backups from this date on, such as 2025-03-18
     #[arg(long, value_name = "DATE", value_parser = values::date)]
     since: Option<NaiveDate>,
@@ -89,6 +94,7 @@ impl Reading {
             size_unit: self.size_unit,
             duration_unit: self.duration_unit,
             keep,
+            is_a_fleet: self.fleet,
             ..Options::default()
         }
     }
@@ -119,8 +125,10 @@ impl Reading {
                 .backups
                 .retain(|backup| is_of_database(backup.database.as_deref(), &wanted));
             measured.restores.retain(|restore| {
-                is_of_database(restore.database.as_deref(), &wanted)
-                    || is_of_database(restore.file.as_deref(), &wanted)
+                let names = [&restore.backup_of, &restore.database, &restore.file];
+                names
+                    .iter()
+                    .any(|name| is_of_database(name.as_deref(), &wanted))
             });
         }
         if let Some(since) = self.since {

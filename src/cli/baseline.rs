@@ -16,7 +16,7 @@ use crate::measure::probe::Probed;
 use crate::measure::{as_text, pause};
 use crate::model::{Incident, Measurements, Place};
 use crate::store::baseline;
-use crate::verdict::{Judged, Tolerances, compare, judge};
+use crate::verdict::{Judged, Limits, Tolerances, compare, judge};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -82,7 +82,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         warn("no baseline was saved");
         return output.finish(session.measured, Ending::Failed);
     }
-    let judged = judge(&session.measured);
+    let judged = judge(&session.measured, Limits::default());
     let earlier = readable_baselines(&args.out, None);
     let saved = std::fs::create_dir_all(&args.out)
         .and_then(|()| Litter::in_folder(&args.out))
@@ -110,7 +110,10 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
 
 /// One folder may hold baselines of several tools.
 fn against_the_latest_like_it(now: &Judged<'_>, earlier: &[Measurements]) -> Measurements {
-    let earlier: Vec<Judged<'_>> = earlier.iter().map(judge).collect();
+    let earlier: Vec<Judged<'_>> = earlier
+        .iter()
+        .map(|baseline| judge(baseline, Limits::default()))
+        .collect();
     for (position, before) in earlier.iter().enumerate().rev() {
         let compared = compare(before, now, &earlier[..position], Tolerances::default());
         if !compared.pairings.is_empty() {

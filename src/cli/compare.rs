@@ -7,7 +7,7 @@ use super::values;
 use crate::model::{Measurements, Moment, Percent};
 use crate::store::baseline;
 use crate::store::saved::Keep;
-use crate::verdict::{Judged, Tolerances, compare, judge};
+use crate::verdict::{Judged, Limits, Tolerances, compare, judge};
 use anyhow::{Result, ensure};
 use chrono::NaiveDate;
 use std::collections::HashSet;
@@ -102,6 +102,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     ensure!(!after.is_empty(), "there is no {wanted} after the change");
 
     let earlier = baselines_before(&args.before).unwrap_or_default();
+    let judge = |side| judge(side, Limits::default());
     let earlier: Vec<Judged<'_>> = earlier.iter().map(judge).collect();
     let usual = Tolerances::default();
     let tolerances = Tolerances {

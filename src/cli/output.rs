@@ -37,6 +37,9 @@ pub struct Output {
     /// Exit 1 if a database's latest backup failed or is older than this, such as 26h
     #[arg(long, global = true, value_name = "TIME", value_parser = values::seconds)]
     max_age: Option<Seconds>,
+    /// The time that a backup may take, such as 6h; shows when it will no longer fit
+    #[arg(long, global = true, value_name = "TIME", value_parser = values::seconds)]
+    window: Option<Seconds>,
     /// Replace the names of hosts, databases, tables and paths
     #[arg(long, global = true)]
     anonymize: bool,
@@ -102,10 +105,11 @@ impl Output {
             .unwrap_or(Format::Text)
     }
 
-    fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         Limits {
             floor: self.fail_below,
             max_age: self.max_age,
+            window: self.window,
             now: Moment::now().unix_time(),
         }
     }
@@ -113,7 +117,6 @@ impl Output {
     fn manner(&self) -> Manner {
         Manner {
             format: self.format(),
-            limits: self.limits(),
             is_verbose: self.verbose,
         }
     }
@@ -182,7 +185,7 @@ impl Output {
     pub fn finish(&self, mut measured: Measurements, ending: Ending) -> Result<i32> {
         measured.created.get_or_insert_with(Moment::now);
         // The process is about to end, and a large report takes a while to free.
-        let judged = ManuallyDrop::new(judge(Box::leak(Box::new(measured))));
+        let judged = ManuallyDrop::new(judge(Box::leak(Box::new(measured)), self.limits()));
         let recorded = self.record(&judged);
         self.show(&judged, Stream::Stdout)?;
         recorded?;
@@ -205,7 +208,7 @@ impl Output {
         if self.anonymize {
             // Verdicts hold names too, so they are drawn again from the measurements without names.
             let nameless = render::anonymize(judged.measured.clone());
-            return self.write(&judge(&nameless), stream);
+            return self.write(&judge(&nameless, judged.limits), stream);
         }
         self.write(judged, stream)
     }
@@ -262,12 +265,12 @@ impl Output {
 
     pub fn exit_code(&self, judged: &Judged<'_>, ending: Ending) -> i32 {
         if self.format() == Format::Nagios {
-            return nagios::state(judged, self.limits()).exit_code();
+            return nagios::state(judged).exit_code();
         }
         if ending == Ending::Failed || judged.measured.is_empty() {
             return ERROR;
         }
-        let mut gate = self.limits().of_report(judged);
+        let mut gate = judged.limits.of_report(judged);
         if let (Ending::Compared, Some((verdict, _))) = (ending, judged.conclusion.compared) {
             gate = gate.max(verdict.into());
         }

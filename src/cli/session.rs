@@ -4,7 +4,7 @@ use crate::measure::backup::own::Measured;
 use crate::measure::conditions::Preflight;
 use crate::measure::probe::Probed;
 use crate::model::{
-    Backup, Benchmark, CommitTest, Conditions, Live, Measurements, Moment, Probe, Trial,
+    Backup, Benchmark, CommitTest, Conditions, Live, Measurements, Moment, Probe, Restore, Trial,
 };
 use crate::os;
 use crate::words::Words;
@@ -51,6 +51,13 @@ impl Session {
         self.measured.backups.push(Backup {
             live: live.boxed(),
             ..backup
+        });
+    }
+
+    pub fn add_restore(&mut self, restore: Restore) {
+        self.measured.restores.push(Restore {
+            host: self.measured.host.clone(),
+            ..restore
         });
     }
 

@@ -24,7 +24,8 @@ pub struct Args {
     /// Stop after N backups [default: 1 for a file, no limit for a folder]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     count: Option<u32>,
-    /// Look every second instead of waiting for the system's events
+    /// Scan instead of waiting for the system's events: every 1 to 15 s, by the number of
+    /// files, or less often where that would take over 5% of a core
     #[arg(long)]
     poll: bool,
     /// gbak's time zone, such as +01:00, if it runs elsewhere in another
@@ -55,11 +56,11 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
         session.add_backup(backup, None);
         all.created = session.measured.created;
         all.backups.extend_from_slice(&session.measured.backups);
-        let judged = judge(&session.measured);
+        let judged = judge(&session.measured, output.limits());
         let recorded = output.record(&judged);
         // A file holds all the backups so far; a stream gets each as it ends.
         let shown = if output.goes_to_file() {
-            output.show(&judge(&all), Stream::Stdout)
+            output.show(&judge(&all, output.limits()), Stream::Stdout)
         } else {
             output.show(
                 &judged,
@@ -82,6 +83,6 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     Ok(if all.is_empty() {
         0
     } else {
-        output.exit_code(&judge(&all), Ending::Done)
+        output.exit_code(&judge(&all, output.limits()), Ending::Done)
     })
 }

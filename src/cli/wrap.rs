@@ -63,7 +63,7 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
     let ran = if gbak.is_restore() {
         wrap::run_restore(plan).map(|ended| {
             reporter.report_end(&gbak, ended.status, later_warnings, |session| {
-                session.measured.restores.push(ended.describe())
+                session.add_restore(ended.describe())
             })
         })
     } else {
@@ -160,7 +160,7 @@ impl Reporter<'_> {
         {
             self.output.keep_clear_of(Path::new(file))?;
         }
-        let judged = judge(&session.measured);
+        let judged = judge(&session.measured, self.output.limits());
         let recorded = self.output.record(&judged);
         if self.may_print || self.output.goes_to_plain_file() {
             let lines = lines - usize::from(recorded.is_err());

@@ -30,6 +30,8 @@ pub enum Message<'a> {
     /// A restore's first line, with the backup that it reads.
     Opened(&'a str),
     CreatedDatabase(&'a str),
+    /// A restore has loaded its last row.
+    CreatingIndexes,
     /// Any other step of a restore.
     Restoring,
     /// A restore's closing line.
@@ -48,7 +50,7 @@ pub struct Line<'a> {
     pub message: Message<'a>,
 }
 
-const RESTORE_OPENINGS: [&str; 10] = [
+const RESTORE_OPENINGS: [&str; 9] = [
     "restoring ",
     "records restored",
     "transportable backup",
@@ -56,7 +58,6 @@ const RESTORE_OPENINGS: [&str; 10] = [
     "backup version",
     "started transaction",
     "committing ",
-    "creating indexes",
     "activating ",
     "fixing ",
 ];
@@ -143,7 +144,11 @@ impl<'a> Message<'a> {
     pub fn is_of_a_restore(self) -> bool {
         matches!(
             self,
-            Self::Opened(_) | Self::CreatedDatabase(_) | Self::Restoring | Self::GoingHome
+            Self::Opened(_)
+                | Self::CreatedDatabase(_)
+                | Self::CreatingIndexes
+                | Self::Restoring
+                | Self::GoingHome
         )
     }
 
@@ -191,6 +196,8 @@ impl<'a> Message<'a> {
                 rest.split_once(", page_size")
                     .map_or(rest, |(database, _)| database),
             )
+        } else if text.starts_with("creating indexes") {
+            Self::CreatingIndexes
         } else if text.starts_with("finishing, closing") {
             Self::GoingHome
         } else if RESTORE_OPENINGS

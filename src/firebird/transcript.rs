@@ -20,6 +20,7 @@ pub struct Transcript {
     page_bytes: Option<Bytes>,
     workers: Option<u32>,
     clock: Clock,
+    indexes_began: Option<Seconds>,
     pages_read: Option<u64>,
     page_sum: Option<u64>,
     table: Option<(TableTime, Option<Seconds>)>,
@@ -61,6 +62,7 @@ impl Transcript {
             Message::Readied(database) => self.database = database.map(str::to_owned),
             Message::Creating(file) | Message::Opened(file) => self.files.push(file.to_owned()),
             Message::CreatedDatabase(database) => self.database = Some(database.to_owned()),
+            Message::CreatingIndexes => self.indexes_began = self.elapsed(),
             Message::GoingHome => self.closed = true,
             Message::Workers(workers) => self.workers = Some(workers),
             Message::PageSize(database, size) => {
@@ -192,6 +194,11 @@ impl Transcript {
         } else {
             None
         }
+    }
+
+    /// Of a restore that has ended, by gbak's own statistics.
+    pub fn index_time(&self) -> Option<Seconds> {
+        Some(self.total_time()? - self.indexes_began?)
     }
 
     pub fn mode(&self) -> Mode {

@@ -1,5 +1,6 @@
 //! From the paths that the user gave to the files to read.
 
+use super::servers::Fleet;
 use crate::store::baseline;
 use anyhow::{Result, anyhow};
 use std::path::{Path, PathBuf};
@@ -10,27 +11,43 @@ pub fn files_under(given: &Path) -> Vec<(PathBuf, Result<()>)> {
     if given == Path::new("-") {
         return vec![(given.to_owned(), Ok(()))];
     }
-    // Windows shells leave wildcards to the program.
+    let paths = expanded(given);
+    if paths.is_empty() {
+        return vec![(given.to_owned(), Err(anyhow!("nothing matches")))];
+    }
+    paths.iter().flat_map(|path| walk(path)).collect()
+}
+
+/// What cannot be listed is reported when its files are looked for.
+pub fn fleet_in(given: &[PathBuf]) -> Fleet {
+    let inputs: Vec<PathBuf> = given.iter().flat_map(|path| expanded(path)).collect();
+    let entries = inputs
+        .iter()
+        .flat_map(|input| input.read_dir())
+        .flatten()
+        .flatten();
+    let folders = entries
+        .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+        .map(|entry| entry.path())
+        .filter(|path| path.is_dir())
+        .collect();
+    Fleet { inputs, folders }
+}
+
+/// Windows shells leave wildcards to the program.
+fn expanded(given: &Path) -> Vec<PathBuf> {
     let pattern = given
         .to_str()
         .filter(|text| text.contains(['*', '?']) && !given.exists());
     let Some(pattern) = pattern else {
-        return walk(given);
+        return vec![given.to_owned()];
     };
     let options = glob::MatchOptions {
         case_sensitive: !cfg!(windows),
         ..glob::MatchOptions::new()
     };
-    let matches = glob::glob_with(&pattern.replace('[', "[[]"), options)
-        .into_iter()
-        .flatten()
-        .flatten();
-    let files: Vec<_> = matches.flat_map(|path| walk(&path)).collect();
-    if files.is_empty() {
-        vec![(given.to_owned(), Err(anyhow!("nothing matches")))]
-    } else {
-        files
-    }
+    let matches = glob::glob_with(&pattern.replace('[', "[[]"), options);
+    matches.into_iter().flatten().flatten().collect()
 }
 
 fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {

@@ -1,8 +1,8 @@
 //! Makes one backup of the same backup seen in several places.
 
 use crate::model::{
-    Backup, Basis, Bytes, Details, Figures, MB, Moment, Origin, Outcome, Quantity, Remark, Restore,
-    Seconds, Status, Time, file_name,
+    Backup, Basis, Bytes, Details, Figures, MB, Moment, Origin, Outcome, Quantity, Remark, Seconds,
+    Status, Time, file_name, grouped_by,
 };
 use chrono::{NaiveDate, NaiveDateTime};
 use rustc_hash::FxHashMap;
@@ -10,10 +10,10 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 /// A script's stamp and gbak's header can be this far apart and still mean the same start.
-const SAME_START: Seconds = Seconds(120.0);
-const STARTING_UP: Seconds = Seconds(3.0);
+pub const SAME_START: Seconds = Seconds(120.0);
+pub const STARTING_UP: Seconds = Seconds(3.0);
 /// Each backup is held against this many earlier ones, which bounds the work when all look alike.
-const MOST_CANDIDATES: usize = 16;
+pub const MOST_CANDIDATES: usize = 16;
 /// `ls -h` and the like are off by up to this part of a size.
 const ROUNDING: f64 = 0.1;
 /// Backups of empty databases all have the same size, so a smaller size identifies none.
@@ -86,71 +86,35 @@ impl Index {
     }
 }
 
-/// A restore is seen twice where a wrapper's line is in a log and its record in a history.
-pub fn join_restores(restores: &mut Vec<Restore>) {
-    let mut kept: Vec<Restore> = Vec::new();
-    let mut by_day: HashMap<NaiveDate, Vec<usize>> = HashMap::new();
-    for restore in restores.drain(..) {
-        let Some(started) = restore.started else {
-            kept.push(restore);
-            continue;
-        };
-        let rows = by_day.entry(started.date()).or_default();
-        match rows
-            .iter()
-            .rev()
-            .take(MOST_CANDIDATES)
-            .find(|&&row| is_same_restore(&kept[row], &restore))
-        {
-            Some(&row) if restore.origin == Origin::Run => kept[row] = restore,
-            Some(_) => {}
-            None => {
-                rows.push(kept.len());
-                kept.push(restore);
-            }
-        }
-    }
-    *restores = kept;
-}
-
-fn is_same_restore(first: &Restore, second: &Restore) -> bool {
-    let name = |restore: &Restore| {
-        restore
-            .database
-            .as_deref()
-            .map(|name| file_name(name).to_lowercase())
-    };
-    let gap = first
-        .started
-        .zip(second.started)
-        .map(|(a, b)| Seconds((a.clock() - b.clock()).as_seconds_f64()).abs());
-    let is_seen_twice = first.origin.name() != second.origin.name()
-        && name(first).is_some()
-        && name(first) == name(second);
-    first == second
-        || (is_seen_twice && gap <= Some(SAME_START) && first.finished() == second.finished())
-}
-
 /// Lines of one input, in their order, are all different backups.
-fn is_one_input(backups: &[Backup]) -> bool {
-    backups.windows(2).all(|pair| {
-        let (earlier, later) = (&pair[0].origin, &pair[1].origin);
+fn is_one_input(backups: &[Backup], rows: &[usize]) -> bool {
+    rows.windows(2).all(|pair| {
+        let (earlier, later) = (&backups[pair[0]].origin, &backups[pair[1]].origin);
         earlier.name() == later.name()
             && earlier.line_number().is_some()
             && earlier.line_number() < later.line_number()
     })
 }
 
+/// Backups of different servers are never joined, however alike they are.
 pub fn join(backups: &mut Vec<Backup>) {
-    if is_one_input(backups) {
-        return;
+    let servers = grouped_by(0..backups.len(), |row| backups[row].server.as_deref());
+    let mut is_kept = vec![true; backups.len()];
+    for rows in servers {
+        if !is_one_input(backups, &rows) {
+            join_rows(backups, &rows, &mut is_kept);
+        }
     }
-    let uses = uses_of_names(backups);
+    let mut is_kept = is_kept.into_iter();
+    backups.retain(|_| is_kept.next() == Some(true));
+}
+
+/// A later account goes into the first of the same backup.
+fn join_rows(backups: &mut [Backup], rows: &[usize], is_kept: &mut [bool]) {
+    let uses = uses_of_names(rows.iter().map(|&row| &backups[row]));
     let mut index = Index::default();
-    // Those kept so far fill the front of the list.
-    let mut count = 0;
-    for position in 0..backups.len() {
-        let (kept, backup) = (&backups[..count], &backups[position]);
+    for &own in rows {
+        let backup = &backups[own];
         let name = name_of(backup);
         // A name that is used night after night links nothing by itself.
         let name_is_unique = name
@@ -158,28 +122,24 @@ pub fn join(backups: &mut Vec<Backup>) {
             .is_some_and(|name| uses[name].iter().all(|&count| count <= 1));
         let keys = index.keys_of(backup, name.as_deref(), name_is_unique);
         let mut candidates = keys.iter().flatten().flat_map(|&key| index.rows_with(key));
-        let same = candidates.find(|&row| is_same(&kept[row], backup, name_is_unique));
+        let same = candidates.find(|&row| is_same(&backups[row], backup, name_is_unique));
         drop(candidates);
-        let row = same.unwrap_or(count);
-        if row < count {
+        if let Some(row) = same {
             backups[row] = merged(&backups[row], backup);
-        } else {
-            backups.swap(row, position);
-            count += 1;
+            is_kept[own] = false;
         }
         for key in keys.into_iter().flatten() {
-            index.add(key, row);
+            index.add(key, same.unwrap_or(own));
         }
     }
-    backups.truncate(count);
 }
 
 /// How often each file's name occurs: in accounts without a size, in those with one, and as a file.
-fn uses_of_names(backups: &[Backup]) -> HashMap<String, [usize; 3]> {
+fn uses_of_names<'a>(backups: impl Iterator<Item = &'a Backup>) -> HashMap<String, [usize; 3]> {
     let mut uses: HashMap<String, [usize; 3]> = HashMap::new();
     for backup in backups {
         if let Some(name) = name_of(backup) {
-            let kind = if is_backup_file(backup) {
+            let kind = if backup.is_from_its_file() {
                 2
             } else {
                 usize::from(backup.size().is_some())
@@ -199,14 +159,13 @@ fn name_of(backup: &Backup) -> Option<String> {
 }
 
 fn clock_of(backup: &Backup) -> Option<NaiveDateTime> {
-    backup
-        .started
-        .filter(|started| started.has_time())
-        .map(Moment::clock)
+    backup.started?.exact_clock()
 }
 
-fn is_backup_file(backup: &Backup) -> bool {
-    backup.file.as_deref() == Some(backup.origin.name()) && backup.session().is_none()
+/// None unless both have a time of day.
+pub fn gap_between(first: Option<Moment>, second: Option<Moment>) -> Option<Seconds> {
+    let gap = first?.exact_clock()? - second?.exact_clock()?;
+    Some(Seconds(gap.as_seconds_f64()).abs())
 }
 
 /// The very same record, as when a saved report lies beside its inputs. CSV rounds the time.
@@ -244,15 +203,13 @@ struct Signs {
 
 impl Signs {
     fn of(first: &Backup, second: &Backup) -> Self {
-        let gap = clock_of(first)
-            .zip(clock_of(second))
-            .map(|(a, b)| Seconds((a - b).as_seconds_f64()).abs());
+        let gap = gap_between(first.started, second.started);
         let same_date = first
             .started
             .zip(second.started)
             .map(|(a, b)| a.date() == b.date());
         Self {
-            size: sizes_agree(first, second),
+            size: sizes_agree(first.figures(), second.figures()),
             start: gap.map(|gap| gap <= SAME_START).or(same_date),
             database: first
                 .short_name()
@@ -264,9 +221,9 @@ impl Signs {
     }
 }
 
-fn sizes_agree(first: &Backup, second: &Backup) -> Option<bool> {
-    let (a, b) = (first.size()?, second.size()?);
-    let is_rounded = first.figures().doubts.is_rounded || second.figures().doubts.is_rounded;
+pub fn sizes_agree(first: Figures, second: Figures) -> Option<bool> {
+    let (a, b) = (first.size?, second.size?);
+    let is_rounded = first.doubts.is_rounded || second.doubts.is_rounded;
     Some(a == b || (is_rounded && a.max(b) - a.min(b) < a.times(ROUNDING)))
 }
 
@@ -278,7 +235,7 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
     let signs = Signs::of(first, second);
     // A file that was cut short afterwards must not hide behind a log's success.
     let is_damaged = |file: &Backup, other: &Backup| {
-        is_backup_file(file) && !file.finished() && other.size().is_some()
+        file.is_from_its_file() && !file.finished() && other.size().is_some()
     };
     if [signs.size, signs.start, signs.database].contains(&Some(false))
         || is_damaged(first, second)
@@ -286,14 +243,20 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
     {
         return false;
     }
+    // Unless they started together, a failure and a success are two attempts.
+    let started_together = signs.gap.is_some_and(|gap| gap <= STARTING_UP);
+    let contradicts =
+        |failed: &Backup, other: &Backup| failed.status() == Status::Failed && other.finished();
+    if (contradicts(first, second) || contradicts(second, first)) && !started_together {
+        return false;
+    }
     let at_once = signs.gap == Some(Seconds::ZERO);
     // A script stamps its log a moment before the wrapper takes the time.
-    let is_wrapped = first.session().is_some() != second.session().is_some()
-        && signs.gap.is_some_and(|gap| gap <= STARTING_UP);
+    let is_wrapped = first.session().is_some() != second.session().is_some() && started_together;
     let same_size = signs.size == Some(true);
     let same_name = signs.name == Some(true);
     let same_time = first.seconds().is_some() && first.seconds() == second.seconds();
-    match (is_backup_file(first), is_backup_file(second)) {
+    match (first.is_from_its_file(), second.is_from_its_file()) {
         (true, true) => {
             at_once
                 && same_size
@@ -329,11 +292,11 @@ fn is_copy_of(copy: &Backup, original: &Backup) -> bool {
     copy.figures().time == Time::Lost && original.seconds().is_some()
 }
 
-/// Only gbak's closing line or a file's end mark proves success, and either outranks a script's word.
+/// A failure outranks all. Only gbak's closing line or a file's end mark shows that an incomplete one ended.
 fn doubt_about_status(backup: &Backup) -> u8 {
     match backup.status() {
-        Status::Ok => 0,
-        Status::Failed => 1,
+        Status::Failed => 0,
+        Status::Ok => 1,
         Status::Incomplete => 2,
         Status::Unconfirmed => 3,
     }
@@ -347,7 +310,7 @@ fn weakness(backup: &Backup) -> impl Ord {
         time.upper_bound().is_none(),
         time.basis().unwrap_or(Basis::Stated),
         doubts.clock_is_assumed,
-        is_backup_file(backup),
+        backup.is_from_its_file(),
         doubt_about_status(backup),
     )
 }
@@ -380,6 +343,8 @@ fn merged(earlier: &Backup, later: &Backup) -> Backup {
     let details = |backup: &Backup| backup.details.as_deref().cloned().unwrap_or_default();
     Backup {
         origin: better.origin.clone(),
+        saved_in: better.saved_in.clone(),
+        server: better.server.clone(),
         tool: better.tool,
         database: better.database.clone().or(other.database.clone()),
         file: better.file.clone().or(other.file.clone()),

@@ -12,8 +12,10 @@ mod log;
 mod patterns;
 mod prose;
 pub mod quantity;
+mod restores;
 mod secrets;
 mod sentence;
+mod servers;
 mod sheet;
 mod source;
 pub mod stamp;
@@ -29,6 +31,7 @@ use anyhow::Result;
 use budget::Budget;
 use found::Found;
 use rayon::prelude::*;
+use servers::Fleet;
 use source::Source;
 use std::path::{Path, PathBuf};
 
@@ -47,6 +50,8 @@ pub struct Options {
     /// The worth of a bare number, in seconds.
     pub duration_unit: Option<f64>,
     pub keep: Keep,
+    /// Each folder directly under an input is one server.
+    pub is_a_fleet: bool,
     /// Keep the rule and the lines behind each record.
     pub explains: bool,
     /// Skim nothing. The records are the same, as the tests check.
@@ -64,14 +69,28 @@ pub fn read(
         .iter()
         .flat_map(|path| inputs::files_under(path))
         .collect();
-    let mut measured = read_files(&files, options, options.reads_every_line, &progress)?;
+    let fleet = options.is_a_fleet.then(|| inputs::fleet_in(paths));
+    let read_all = |thorough| {
+        read_files(&files, options, thorough, &progress)
+            .map(|measured| identified(measured, fleet.as_ref()))
+    };
+    let measured = read_all(options.reads_every_line)?;
     // Skimming skips the lines that time each table, which a lone backup has room to show.
     if matches!(&measured.backups[..], [only] if only.basis() == Some(Basis::Statistics) && only.tables().is_empty())
         && files.iter().all(|(path, _)| path.is_file())
     {
-        measured = read_files(&files, options, true, &progress)?;
+        return read_all(true);
     }
     Ok(measured)
+}
+
+/// Each record with its server, counted once, and each restore with its database.
+fn identified(mut measured: Measurements, fleet: Option<&Fleet>) -> Measurements {
+    servers::tell_apart(&mut measured, fleet);
+    join::join(&mut measured.backups);
+    restores::attach(&mut measured.restores, &measured.backups);
+    restores::join(&mut measured.restores);
+    measured
 }
 
 /// The records in the files that can be read a second time, as far as the limit.
@@ -110,7 +129,7 @@ pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) ->
         .read_stream(stream),
         options.date_order,
     );
-    finish([found], options)
+    identified(finish([found], options), None)
 }
 
 fn read_one(path: &Path, options: &Options, thorough: bool, budget: &Budget<'_>) -> Result<Found> {
@@ -201,8 +220,6 @@ fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Measur
         placed.sort_by_cached_key(|(position, _)| *position);
         measured.backups = placed.into_iter().map(|(_, backup)| backup).collect();
     }
-    join::join(&mut measured.backups);
-    join::join_restores(&mut measured.restores);
     measured
 }
 

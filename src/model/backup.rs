@@ -12,6 +12,10 @@ use strum::{IntoStaticStr, VariantArray};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Backup {
     pub origin: Origin,
+    /// The report or history from which it was read back.
+    pub saved_in: Option<Arc<str>>,
+    /// Its host or its folder, where the input holds several servers.
+    pub server: Option<Arc<str>>,
     pub tool: Tool,
     pub database: Option<Arc<str>>,
     pub file: Option<Arc<str>>,
@@ -207,6 +211,8 @@ impl Backup {
     pub fn new(origin: Origin, outcome: Outcome) -> Self {
         Self {
             origin,
+            saved_in: None,
+            server: None,
             tool: Tool::Gbak,
             database: None,
             file: None,
@@ -245,6 +251,11 @@ impl Backup {
 
     pub fn is_sample(&self) -> bool {
         self.basis() == Some(Basis::Sampled)
+    }
+
+    /// Whether it is known by its own file, and not by a log or a measurement.
+    pub fn is_from_its_file(&self) -> bool {
+        self.file.as_deref() == Some(self.origin.name()) && self.session().is_none()
     }
 
     pub fn speed(&self) -> Option<Speed> {

@@ -14,6 +14,8 @@ statements! {
         DamagedLatest { detail: Option<String> },
         DamagedRecord { detail: Option<String> },
         MoreDamagedRecords { count: usize },
+        /// Under `--fleet`, a folder in which nothing was found.
+        EmptyServer { detail: Option<String> },
         SecondSizeColumn { detail: Option<String> },
         /// A person gives sizes and times, and nothing shows which belong together.
         SeveralFigures { sizes: String, times: String, arguments: String },
@@ -72,6 +74,7 @@ impl Incident {
         match self {
             Self::UnreadableInput { .. } | Self::UnreadableRow { .. } => "unreadable",
             Self::DamagedLatest { .. } => "damaged_latest",
+            Self::EmptyServer { .. } => "empty_server",
             Self::DamagedRecord { .. }
             | Self::MoreDamagedRecords { .. }
             | Self::SecondSizeColumn { .. }
@@ -101,8 +104,12 @@ impl Incident {
         self.code() == "unreadable"
     }
 
+    pub fn is_an_empty_server(&self) -> bool {
+        matches!(self, Self::EmptyServer { .. })
+    }
+
     pub fn may_hide_the_latest(&self) -> bool {
-        self.code() == "damaged_latest"
+        self.code() == "damaged_latest" || self.is_an_empty_server()
     }
 
     pub fn without_detail(mut self) -> Self {
@@ -110,6 +117,7 @@ impl Incident {
         | Self::UnreadableRow { detail }
         | Self::DamagedLatest { detail }
         | Self::DamagedRecord { detail }
+        | Self::EmptyServer { detail }
         | Self::SecondSizeColumn { detail }
         | Self::SampleSkipped { detail }
         | Self::ReadTestSkipped { detail }

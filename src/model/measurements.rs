@@ -5,6 +5,7 @@ use super::{
     Pairing, Probe, Remark, Restore,
 };
 use std::collections::HashSet;
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Measurements {
@@ -41,6 +42,17 @@ impl Measurements {
 
     pub fn has_failed_backup(&self) -> bool {
         self.backups.iter().any(|backup| !backup.finished())
+    }
+
+    /// Notes that all its records were read back from a report of that name.
+    pub fn mark_as_saved_in(&mut self, name: &str) {
+        let name: Arc<str> = name.into();
+        for backup in &mut self.backups {
+            backup.saved_in = Some(name.clone());
+        }
+        for restore in &mut self.restores {
+            restore.saved_in = Some(name.clone());
+        }
     }
 
     /// Those of records that were filtered out.

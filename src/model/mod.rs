@@ -9,6 +9,7 @@ mod explanation;
 mod incident;
 mod measurements;
 mod moment;
+mod names;
 mod origin;
 mod outcome;
 mod pairing;
@@ -26,6 +27,7 @@ pub use explanation::*;
 pub use incident::*;
 pub use measurements::*;
 pub use moment::*;
+pub use names::*;
 pub use origin::*;
 pub use outcome::*;
 pub use pairing::*;
@@ -35,9 +37,19 @@ pub(crate) use statement::statements;
 pub use statement::{Datum, Field, Named, Statement};
 pub use units::*;
 
-/// The last part of a path or connection string, whichever system wrote it.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\', ':'])
-        .find(|part| !part.is_empty())
-        .unwrap_or(path)
+/// Items with equal keys together, in the order in which the keys first come.
+pub fn grouped_by<T: Copy, K: Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = T>,
+    key_of: impl Fn(T) -> K,
+) -> Vec<Vec<T>> {
+    let mut positions = rustc_hash::FxHashMap::default();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let position = *positions.entry(key_of(item)).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[position].push(item);
+    }
+    groups
 }

@@ -39,6 +39,11 @@ impl Moment {
         !matches!(self, Self::Date(_))
     }
 
+    /// None for a bare date.
+    pub fn exact_clock(self) -> Option<NaiveDateTime> {
+        self.has_time().then(|| self.clock())
+    }
+
     /// Seconds since 1970, taking this machine's zone where the source gave none.
     pub fn unix_time(self) -> i64 {
         if let Self::Zoned(zoned) = self {

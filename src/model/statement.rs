@@ -12,7 +12,6 @@ pub trait Statement {
 }
 
 /// A value with its kind, by which it is written out.
-#[derive(Clone, Copy)]
 pub enum Datum<'a> {
     Count(u64),
     Number(f64),
@@ -30,6 +29,7 @@ pub enum Datum<'a> {
     /// Picks one of a message's variants.
     Choice(&'static str),
     Phrase(&'a dyn Statement),
+    List(Vec<Datum<'a>>),
     Absent,
 }
 
@@ -164,5 +164,16 @@ impl<T: Field> Field for Option<T> {
     #[cfg(test)]
     fn sample(variation: usize) -> Self {
         variation.checked_sub(1).map(T::sample)
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    fn datum(&self) -> Datum<'_> {
+        Datum::List(self.iter().map(Field::datum).collect())
+    }
+
+    #[cfg(test)]
+    fn sample(variation: usize) -> Self {
+        vec![T::sample(variation), T::sample(variation + 1)]
     }
 }

@@ -143,6 +143,7 @@ impl Seconds {
     pub const ZERO: Self = Self(0.0);
     pub const MINUTE: Self = Self(60.0);
     pub const HOUR: Self = Self(3600.0);
+    pub const DAY: Self = Self(86_400.0);
 }
 
 impl Micros {

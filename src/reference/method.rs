@@ -61,6 +61,11 @@ pub struct Rules {
     pub tolerance_percent: Percent,
     pub latency_tolerance_percent: Percent,
     pub roll_back_percent: Percent,
+    pub lasting_fall: Share,
+    pub recent_days: i64,
+    pub shrunk_share: Share,
+    pub window_notice_days: i64,
+    pub retired_days: i64,
 }
 
 impl Method {
@@ -84,7 +89,6 @@ impl Method {
         ranges
     }
 
-    /// The top of the lowest band.
     /// Where the top band begins.
     pub fn very_fast_mb_per_s(&self) -> Speed {
         self.bands
@@ -92,6 +96,7 @@ impl Method {
             .map_or(self.concern_mb_per_s, |band| band.up_to)
     }
 
+    /// The top of the lowest band.
     pub fn very_slow_mb_per_s(&self) -> Speed {
         self.bands[0].up_to
     }

@@ -105,5 +105,6 @@ pub struct SheetWords {
     pub status: WordList,
     pub remark: WordList,
     pub database: WordList,
+    pub server: WordList,
     pub summary_row: WordList,
 }

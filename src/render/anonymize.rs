@@ -3,16 +3,17 @@
 //! Free text that might hold a name is dropped rather than searched.
 
 use crate::model::{
-    Backup, Failure, Incident, Measurements, Origin, Outcome, Remark, Topic, Volume,
+    Backup, Failure, Incident, Measurements, Origin, Outcome, Remark, Restore, Topic, Volume,
 };
 use crate::reference::fault_of;
-use crate::verdict::groups;
+use crate::verdict::{groups, restore_groups};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 pub fn anonymize(mut report: Measurements) -> Measurements {
     let mut aliases = Aliases::default();
-    spell_each_database_alike(&mut report.backups);
+    spell_each_database_alike(&mut report);
+    spell_each_stray_job_alike(&mut report.restores);
     aliases.replace("host", report.host.as_mut());
     for backup in &mut report.backups {
         aliases.replace_in_backup(backup);
@@ -20,7 +21,11 @@ pub fn anonymize(mut report: Measurements) -> Measurements {
     for restore in &mut report.restores {
         aliases.replace_origin(&mut restore.origin);
         aliases.replace("database", restore.database.as_mut());
+        aliases.replace("database", restore.backup_of.as_mut());
         aliases.replace("path", restore.file.as_mut());
+        restore.saved_in = None;
+        aliases.replace("server", restore.server.as_mut());
+        aliases.replace("host", restore.host.as_mut());
         withhold_error(&mut restore.outcome);
     }
     for explanation in &mut report.explanations {
@@ -71,15 +76,42 @@ pub fn anonymize(mut report: Measurements) -> Measurements {
 }
 
 /// Otherwise each spelling would get an alias of its own, and the history would fall apart.
-fn spell_each_database_alike(backups: &mut [Backup]) {
+fn spell_each_database_alike(report: &mut Measurements) {
+    let backups = &mut report.backups;
+    let mut respelled = HashMap::new();
     for rows in groups(backups) {
-        let name = rows
+        let Some(name) = rows
             .iter()
             .rev()
-            .find_map(|&row| backups[row].database.clone());
+            .find_map(|&row| backups[row].database.clone())
+        else {
+            continue;
+        };
         for row in rows {
-            if backups[row].database.is_some() {
-                backups[row].database.clone_from(&name);
+            let backup = &mut backups[row];
+            if let Some(own) = backup.database.as_mut().filter(|own| **own != name) {
+                let old = std::mem::replace(own, name.clone());
+                respelled.insert((backup.server.clone(), old), name.clone());
+            }
+        }
+    }
+    for restore in &mut report.restores {
+        if let Some(database) = &mut restore.backup_of
+            && let Some(name) = respelled.get(&(restore.server.clone(), database.as_str().into()))
+        {
+            *database = name.to_string();
+        }
+    }
+}
+
+/// Restores that belong to no database are held together by the likeness of their names.
+fn spell_each_stray_job_alike(restores: &mut [Restore]) {
+    for rows in restore_groups(restores) {
+        let first = restores[rows[0]].clone();
+        if first.backup_of.is_none() {
+            for row in rows {
+                restores[row].file.clone_from(&first.file);
+                restores[row].database.clone_from(&first.database);
             }
         }
     }
@@ -105,6 +137,8 @@ impl Aliases {
         self.replace("database", backup.database.as_mut());
         self.replace_origin(&mut backup.origin);
         self.replace("path", backup.file.as_mut());
+        self.replace("server", backup.server.as_mut());
+        backup.saved_in = None;
         if let Some(details) = backup.details.as_mut().map(Arc::make_mut) {
             if let Some(facts) = &mut details.facts {
                 for path in facts.path.iter_mut().chain(&mut facts.more_files) {

@@ -1,7 +1,7 @@
 //! One row for each record. The first column names its kind; a kind's columns appear only if it does.
 
 use super::plain;
-use crate::model::{Benchmark, Bytes, CommitTest, Named, Probe, Reading, Restore};
+use crate::model::{Benchmark, Bytes, CommitTest, Named, Outcome, Probe, Reading, Restore};
 use crate::store::wire::{self, BenchmarkRecord, ComparisonRecord, ProbeRecord, RestoreRecord};
 use crate::verdict::{Comparison, Judged, Rated};
 use crate::words::Words;
@@ -10,10 +10,12 @@ use std::io::{self, Write};
 /// The first heading, and the last. `details` has, as JSON, what the verdicts need beyond the columns.
 const RECORD: &str = "record";
 const DETAILS: &str = "details";
+/// It appears only where records have one.
+const SERVER: &str = "server";
 /// A spreadsheet breaks a longer cell over several rows.
 const LONGEST_CELL: usize = 32_000;
 
-const BACKUP: [&str; 17] = [
+const BACKUP: [&str; 18] = [
     "source",
     "tool",
     "status",
@@ -31,8 +33,9 @@ const BACKUP: [&str; 17] = [
     "host",
     "notes",
     "error",
+    SERVER,
 ];
-const RESTORE: [&str; 8] = [
+const RESTORE: [&str; 12] = [
     "source",
     "status",
     "basis",
@@ -41,6 +44,10 @@ const RESTORE: [&str; 8] = [
     "seconds",
     "at_most_seconds",
     "error",
+    SERVER,
+    "backup_of",
+    "data_seconds",
+    "index_seconds",
 ];
 const PROBE: [&str; 12] = [
     "source",
@@ -94,13 +101,8 @@ fn backup_cells(backup: &Rated<'_>, words: &Words) -> [String; BACKUP.len()] {
         name(Some(backup.disk)),
         text(backup.host().unwrap_or_default()),
         codes.join(" "),
-        text(
-            &backup
-                .outcome
-                .cause()
-                .map(|cause| words.say(cause))
-                .unwrap_or_default(),
-        ),
+        error(&backup.outcome, words),
+        text(backup.server.as_deref().unwrap_or_default()),
     ]
 }
 
@@ -114,13 +116,11 @@ fn restore_cells(restore: &Restore, words: &Words) -> [String; RESTORE.len()] {
         shown(restore.started),
         rounded(time.exact()),
         rounded(time.upper_bound()),
-        text(
-            &restore
-                .outcome
-                .cause()
-                .map(|cause| words.say(cause))
-                .unwrap_or_default(),
-        ),
+        error(&restore.outcome, words),
+        text(restore.server.as_deref().unwrap_or_default()),
+        text(restore.backup_of.as_deref().unwrap_or_default()),
+        rounded(restore.data_time()),
+        rounded(restore.index_time),
     ]
 }
 
@@ -183,6 +183,13 @@ fn text(value: &str) -> String {
     }
 }
 
+fn error(outcome: &Outcome, words: &Words) -> String {
+    outcome
+        .cause()
+        .map(|cause| text(&words.say(cause)))
+        .unwrap_or_default()
+}
+
 fn name(value: Option<impl Named>) -> String {
     shown(value.map(Named::name))
 }
@@ -205,7 +212,7 @@ fn rounded(value: Option<impl Into<f64>>) -> String {
 /// Whether a line is the first of a CSV report: the main columns of one kind of record, and none but ours.
 pub fn is_heading(line: &str) -> bool {
     const MAIN_COLUMNS: usize = 4;
-    let kinds: [&[&str]; 5] = [&BACKUP, &PROBE, &COMMITS, &READING, &COMPARISON];
+    let kinds: [&[&str]; 6] = [&BACKUP, &RESTORE, &PROBE, &COMMITS, &READING, &COMPARISON];
     let headings: Vec<&str> = line.split(',').collect();
     let [RECORD, columns @ ..] = &headings[..] else {
         return false;
@@ -331,6 +338,15 @@ pub fn write(judged: &Judged<'_>, words: &Words, out: &mut impl Write) -> io::Re
             }
         }
     }
+    let has_servers = measured
+        .backups
+        .iter()
+        .any(|backup| backup.server.is_some())
+        || measured
+            .restores
+            .iter()
+            .any(|restore| restore.server.is_some());
+    headings.retain(|&heading| heading != SERVER || has_servers);
     let mut sheet = Sheet {
         writer: csv::Writer::from_writer(out),
         headings,

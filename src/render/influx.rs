@@ -1,7 +1,9 @@
 //! InfluxDB's line protocol, with each record at its own time.
 
 use super::plain;
-use crate::model::{Bytes, Micros, Moment, Named, Percent, Probe, Quantity, Seconds, Speed};
+use crate::model::{
+    Bytes, Micros, Moment, Named, Percent, Probe, Quantity, Restore, Seconds, Speed,
+};
 use crate::verdict::{Comparison, Judged, Rated};
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -99,6 +101,7 @@ impl<W: Write> Lines<W> {
         let tags = [
             ("database", database),
             ("host", backup.host().or(host)),
+            ("server", backup.server.as_deref()),
             ("tool", Some(backup.tool.name())),
         ];
         let fields = [
@@ -115,6 +118,27 @@ impl<W: Write> Lines<W> {
             ("disk", Text(Some(backup.disk.name()))),
         ];
         self.point("backup", &tags, &fields, at)
+    }
+
+    fn restore(&mut self, restore: &Restore, database: &str, host: Option<&str>) -> io::Result<()> {
+        let tags = [
+            ("database", Some(database)),
+            ("host", restore.host.as_deref().or(host)),
+            ("server", restore.server.as_deref()),
+        ];
+        let fields = [
+            ("status", Text(Some(restore.outcome.status().name()))),
+            ("seconds", Number(restore.seconds().map(Seconds::value))),
+            (
+                "data_seconds",
+                Number(restore.data_time().map(Seconds::value)),
+            ),
+            (
+                "index_seconds",
+                Number(restore.index_time.map(Seconds::value)),
+            ),
+        ];
+        self.point("restore", &tags, &fields, restore.started)
     }
 
     fn probe(&mut self, probe: &Probe, host: Option<&str>, now: Option<Moment>) -> io::Result<()> {
@@ -183,6 +207,21 @@ pub fn write(judged: &Judged<'_>, out: &mut impl Write) -> io::Result<()> {
                 backup.started
             };
             lines.backup(backup, history.database.as_deref(), host, at)?;
+        }
+    }
+    let attached = judged
+        .databases
+        .iter()
+        .filter_map(|history| Some((history.recovery.as_ref()?, history.database.as_deref())));
+    for (recovery, database) in
+        attached.chain(judged.stray_recoveries.iter().map(|stray| (stray, None)))
+    {
+        for &row in &recovery.rows {
+            lines.restore(
+                &measured.restores[row],
+                database.unwrap_or(&recovery.name),
+                host,
+            )?;
         }
     }
     for probe in &measured.probes {

@@ -16,7 +16,7 @@ pub use recognize::{is_report, signature};
 pub use text::log_lines;
 
 use crate::store::wire::Outgoing;
-use crate::verdict::{Judged, Limits};
+use crate::verdict::Judged;
 use crate::words::Words;
 use document::{Author, Extent};
 use std::io::{self, Write};
@@ -54,7 +54,6 @@ impl Format {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Manner {
     pub format: Format,
-    pub limits: Limits,
     pub is_verbose: bool,
 }
 
@@ -77,8 +76,8 @@ pub fn render(judged: &Judged<'_>, manner: Manner, out: &mut impl Write) -> io::
         Format::Csv => csv::write(judged, words, out),
         Format::Markdown => markdown::write(author, extent, out),
         Format::Html => writeln!(out, "{}", html::page(author).0),
-        Format::Nagios => writeln!(out, "{}", nagios::line(judged, words, manner.limits)),
-        Format::Prometheus => prometheus::write(judged, manner.limits.now, out),
+        Format::Nagios => writeln!(out, "{}", nagios::line(judged, words)),
+        Format::Prometheus => prometheus::write(judged, out),
         Format::Influx => influx::write(judged, out),
     }
 }

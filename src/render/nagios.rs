@@ -4,7 +4,9 @@ use super::document::Author;
 use super::plain;
 use crate::model::{Backup, Bytes, Percent, Quantity, Seconds, Speed};
 use crate::reference::{Band, METHOD};
-use crate::verdict::{DiskVerdict, Gate, History, Judged, Limits, Rated, Verdict, is_concerning};
+use crate::verdict::{
+    Concern, DiskVerdict, Gate, Headline, History, Judged, Limits, Rated, Verdict, is_concerning,
+};
 use crate::words::{Phrase, Words};
 use std::collections::HashSet;
 
@@ -40,30 +42,17 @@ impl State {
     }
 }
 
-impl From<Gate> for State {
-    fn from(gate: Gate) -> Self {
-        match gate {
-            Gate::Passed => Self::Ok,
-            Gate::Undecided => Self::Unknown,
-            Gate::Failed => Self::Critical,
-        }
-    }
-}
-
-pub fn state(judged: &Judged<'_>, limits: Limits) -> State {
-    let findings = findings(
-        Author {
-            judged,
-            words: Words::english(),
-        },
-        limits,
-    );
+pub fn state(judged: &Judged<'_>) -> State {
+    let findings = findings(Author {
+        judged,
+        words: Words::english(),
+    });
     findings.first().map_or(State::Unknown, |(state, _)| *state)
 }
 
-pub fn line(judged: &Judged<'_>, words: &Words, limits: Limits) -> String {
+pub fn line(judged: &Judged<'_>, words: &Words) -> String {
     let author = Author { judged, words };
-    let findings = findings(author, limits);
+    let findings = findings(author);
     let state = findings.first().map_or(State::Unknown, |(state, _)| *state);
     let mut named: Vec<String> = findings
         .iter()
@@ -75,87 +64,134 @@ pub fn line(judged: &Judged<'_>, words: &Words, limits: Limits) -> String {
             count: findings.len() - MOST_NAMED,
         }));
     }
-    format!(
-        "{} | {}",
-        state.line(&named.join(", ")),
-        performance_data(author, limits)
-    )
+    let mut message = named.join(", ");
+    // Those that are not named are still counted.
+    if let Headline::Databases { needs, .. } = &judged.conclusion.headline
+        && findings.len() > MOST_NAMED
+    {
+        message = format!("{}: {message}", words.value(needs));
+    }
+    format!("{} | {}", state.line(&message), performance_data(author))
 }
 
 /// The worst first.
-fn findings(author: Author<'_>, limits: Limits) -> Vec<(State, String)> {
+fn findings(author: Author<'_>) -> Vec<(State, String)> {
     let judged = author.judged;
     let mut findings = Vec::new();
     for (history, backup) in judged.latest_backups() {
-        let state = state_of_speed(backup, limits).max(limits.freshness(backup).into());
-        findings.push((state, describe(author, history, backup, limits)));
+        let states = history
+            .concerns
+            .iter()
+            .map(|concern| state_of(concern, judged.limits));
+        findings.push((
+            states.max().unwrap_or(State::Ok),
+            describe(author, history, backup),
+        ));
     }
-    if let Some(state) = state_of_the_whole(judged, limits) {
-        findings.push((state, author.headline()));
+    for stray in &judged.stray_recoveries {
+        let state = if stray.has_failed() {
+            State::Critical
+        } else {
+            State::Ok
+        };
+        findings.push((
+            state,
+            format!("{}: {}", stray.label, author.latest_restore(stray)),
+        ));
     }
+    findings.extend(state_of_the_whole(author));
     // What cannot be read may hold a failure.
-    let mut incidents = judged.measured.incidents.iter();
-    if let Some(lost) =
-        incidents.find(|incident| incident.is_unreadable() || incident.may_hide_the_latest())
-    {
-        findings.push((State::Warning, author.words.say_with_detail(lost)));
+    let incidents = judged.measured.incidents.iter();
+    let lost =
+        incidents.filter(|incident| incident.is_unreadable() || incident.may_hide_the_latest());
+    if let Some(lost) = lost.min_by_key(|incident| !incident.is_an_empty_server()) {
+        let state = if lost.is_an_empty_server() {
+            State::Critical
+        } else {
+            State::Warning
+        };
+        findings.push((state, author.words.say_with_detail(lost)));
     }
     findings.sort_by_key(|(state, _)| std::cmp::Reverse(*state));
     findings
 }
 
-fn state_of_speed(backup: &Rated<'_>, limits: Limits) -> State {
-    if !backup.finished() {
-        return State::Critical;
-    }
-    if limits.floor.is_some() {
-        return limits.speed(backup).into();
-    }
-    let is_surely_fast = backup
-        .outcome
-        .least_speed()
-        .is_some_and(|least| !is_concerning(least));
-    match backup.band() {
-        Some(Band::VerySlow) => State::Critical,
-        Some(Band::Slow) => State::Warning,
-        _ if backup.disk == DiskVerdict::Slow => State::Warning,
-        _ if backup.speed().is_some() || is_surely_fast => State::Ok,
-        _ => State::Unknown,
+fn state_of(concern: &Concern, limits: Limits) -> State {
+    match concern {
+        Concern::Failed { .. } | Concern::RestoreFailed | Concern::Stale { .. } => State::Critical,
+        Concern::Slow { band } if limits.floor.is_some() || *band == Some(Band::VerySlow) => {
+            State::Critical
+        }
+        Concern::Slow { .. }
+        | Concern::Slower { .. }
+        | Concern::Smaller { .. }
+        | Concern::Window { .. } => State::Warning,
+        Concern::Unrated => State::Unknown,
     }
 }
 
 /// None where the databases' own states say it all.
-fn state_of_the_whole(judged: &Judged<'_>, limits: Limits) -> Option<State> {
-    let conclusion = &judged.conclusion;
+fn state_of_the_whole(author: Author<'_>) -> Option<(State, String)> {
+    let Judged {
+        measured,
+        limits,
+        conclusion,
+        ..
+    } = author.judged;
+    if measured.has_nothing_to_rate() && !measured.restores.is_empty() {
+        // A machine for restore tests has no backups, but a gate asks for one.
+        let state = if limits.is_a_gate() {
+            State::Critical
+        } else {
+            State::Ok
+        };
+        return Some((state, author.say(&Phrase::NoBackups)));
+    }
     let verdict = conclusion.compared.map(|(verdict, _)| verdict);
-    Some(match (verdict, conclusion.disk) {
-        _ if judged.measured.has_nothing_to_rate() => State::Critical,
+    let state = match (verdict, conclusion.disk) {
+        _ if measured.is_empty() => State::Critical,
         (Some(Verdict::Worse), _) => State::Critical,
         (Some(Verdict::Inconclusive), _) => State::Unknown,
-        _ if !judged.backups.is_empty() => return None,
+        _ if !measured.backups.is_empty() => return None,
         _ if limits.max_age.is_some() => State::Unknown,
         (None, Some(DiskVerdict::Slow)) => State::Critical,
         (None, Some(DiskVerdict::Suspect)) => State::Warning,
         (None, Some(DiskVerdict::Unproven)) => State::Unknown,
         _ => State::Ok,
-    })
+    };
+    Some((state, author.headline()))
 }
 
-fn describe(author: Author<'_>, history: &History, backup: &Rated<'_>, limits: Limits) -> String {
+fn describe(author: Author<'_>, history: &History, backup: &Rated<'_>) -> String {
     let rating = backup.rating();
-    let mut message = match limits.freshness(backup) {
-        Gate::Passed => author.say(&rating),
-        Gate::Undecided => author.say(&Phrase::Undated { rating }),
-        Gate::Failed => author.say(&Phrase::Stale {
-            age: limits.age_of(backup).unwrap_or_default(),
-            rating,
-        }),
+    let age = history.concerns.iter().find_map(|concern| match concern {
+        Concern::Stale { age } => Some(age.clone()),
+        _ => None,
+    });
+    let mut message = match (age, author.judged.limits.freshness(backup)) {
+        (Some(age), _) => author.say(&Phrase::Stale { age, rating }),
+        (None, Gate::Undecided) => author.say(&Phrase::Undated { rating }),
+        (None, _) => author.say(&rating),
     };
     // A warning beside a good rating needs its reason.
     let is_unexplained = backup.disk == DiskVerdict::Slow
         && backup.speed().is_some_and(|speed| !is_concerning(speed));
     let reason = is_unexplained.then(|| author.say(&Phrase::SlowInTests));
-    if let Some(detail) = author.short_error(backup).or(reason) {
+    let mut details = Vec::from_iter(author.short_error(backup).or(reason));
+    for concern in &history.concerns {
+        details.extend(match concern {
+            Concern::RestoreFailed => history
+                .recovery
+                .as_ref()
+                .map(|recovery| author.latest_restore(recovery)),
+            Concern::Slower { .. } | Concern::Smaller { .. } | Concern::Window { .. } => {
+                Some(author.say(concern))
+            }
+            _ => None,
+        });
+    }
+    if !details.is_empty() {
+        let detail = details.join(", ");
         message = author.say(&Phrase::WithDetail { message, detail });
     }
     format!("{}: {message}", history.label)
@@ -196,15 +232,29 @@ impl PerformanceData {
         );
         self.add(name, "size", backup.size().map(Bytes::value), "B");
         self.add(name, "duration", backup.seconds().map(Seconds::value), "s");
-        self.add(name, "age", limits.age_of(backup).map(Seconds::value), "s");
+        let age = backup.started.map(|started| limits.age_of(started));
+        self.add(name, "age", age.map(Seconds::value), "s");
     }
 }
 
-fn performance_data(author: Author<'_>, limits: Limits) -> String {
+fn performance_data(author: Author<'_>) -> String {
     let judged = author.judged;
     let mut data = PerformanceData(vec![format!("backups={}", judged.backups.len())]);
     for (history, backup) in judged.latest_backups() {
-        data.add_backup(&history.label, backup, limits);
+        data.add_backup(&history.label, backup, judged.limits);
+    }
+    for recovery in judged.recoveries() {
+        let Some(good) = recovery.last_good.map(|row| &judged.measured.restores[row]) else {
+            continue;
+        };
+        let age = good.started.map(|started| judged.limits.age_of(started));
+        data.add(
+            &recovery.label,
+            "restore_duration",
+            good.seconds().map(Seconds::value),
+            "s",
+        );
+        data.add(&recovery.label, "restore_age", age.map(Seconds::value), "s");
     }
     let mut seen = HashSet::new();
     for probe in judged

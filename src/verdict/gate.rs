@@ -1,7 +1,7 @@
 //! Whether a pipeline may go on.
 
 use super::{Judged, Verdict};
-use crate::model::{Backup, Incident, Seconds, Speed};
+use crate::model::{Backup, Incident, Moment, Seconds, Speed};
 
 /// In seconds; also more than any two time zones differ by.
 const DAY: i64 = 86_400;
@@ -19,16 +19,22 @@ pub enum Gate {
 pub struct Limits {
     pub floor: Option<Speed>,
     pub max_age: Option<Seconds>,
+    /// The time that a backup may take.
+    pub window: Option<Seconds>,
     /// Seconds since 1970.
     pub now: i64,
 }
 
 impl Limits {
-    pub fn age_of(self, backup: &Backup) -> Option<Seconds> {
-        let started = backup.started?;
+    pub fn age_of(self, started: Moment) -> Seconds {
         // A bare date may mean the end of that day.
         let latest = started.unix_time() + if started.has_time() { 0 } else { DAY };
-        Some(Seconds((self.now - latest).max(0) as f64))
+        Seconds((self.now - latest).max(0) as f64)
+    }
+
+    /// By a wrong clock or a misread date. It would pass for fresh until that day comes.
+    pub fn is_in_the_future(self, started: Moment) -> bool {
+        started.unix_time() > self.now + DAY
     }
 
     pub fn freshness(self, backup: &Backup) -> Gate {
@@ -38,10 +44,9 @@ impl Limits {
         let Some(started) = backup.started else {
             return Gate::Undecided;
         };
-        // A wrong clock or a misread date would pass for fresh until that day comes.
-        if started.unix_time() > self.now + DAY {
+        if self.is_in_the_future(started) {
             Gate::Undecided
-        } else if self.age_of(backup) > Some(oldest) {
+        } else if self.age_of(started) > oldest {
             Gate::Failed
         } else {
             Gate::Passed
@@ -59,8 +64,12 @@ impl Limits {
         }
     }
 
+    pub fn is_a_gate(self) -> bool {
+        self.floor.is_some() || self.max_age.is_some()
+    }
+
     pub fn of_report(self, judged: &Judged<'_>) -> Gate {
-        if self.floor.is_none() && self.max_age.is_none() {
+        if !self.is_a_gate() {
             return Gate::Passed;
         }
         let worst = judged

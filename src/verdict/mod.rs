@@ -1,5 +1,6 @@
 //! What the measurements mean. Every function here is pure.
 
+mod attention;
 mod band;
 mod cache;
 mod cause;
@@ -16,10 +17,12 @@ mod metric;
 mod parts;
 mod projection;
 mod rated;
+mod recovery;
 mod repeats;
 mod series;
 mod stats;
 
+pub use attention::{Age, Concern, Count, Need};
 pub use band::is_concerning;
 pub use cache::{Cache, cache_of};
 pub use cause::{Limit, Proof, Wanted, experiments_wanted};
@@ -29,33 +32,35 @@ pub use caveats::{
 pub use compare::{Comparison, Recommendation, Tolerances, Verdict, compare};
 pub use conclusion::{
     Advice, Conclusion, DiskAnswer, Finding, Headline, RestoreResult, Tone, change_finding,
-    restore_result,
+    finding_of, restore_result, window_finding,
 };
 pub use cross_check::{Agreement, CrossCheck};
 pub use disk::DiskVerdict;
 pub use faster::Faster;
 pub use gate::{Gate, Limits};
-pub use history::{Change, ChangeKind, Growth, History, groups};
+pub use history::{Change, ChangeKind, Growth, History, Lengthening, groups, is_whole};
 pub use load::bytes_read;
 pub use metric::Metric;
 pub use parts::{Duty, Part, Parts, Way, Weakness, doubt_about_commits, fio_line};
 pub use rated::{Rated, Rating};
+pub use recovery::{Recovery, groups as restore_groups};
 pub use repeats::{Streams, Summary};
 pub use stats::median;
 
-use crate::model::{Backup, Measurements, Restore, Trial};
+use crate::model::{Backup, Measurements, Trial};
 use cross_check::CrossChecks;
 
 /// Measurements, with every verdict that follows from them.
 #[derive(Debug)]
 pub struct Judged<'a> {
     pub measured: &'a Measurements,
+    pub limits: Limits,
     /// In the order of the measurements.
     pub backups: Vec<Rated<'a>>,
-    /// The oldest first.
-    pub restores: Vec<&'a Restore>,
-    /// The worst first.
+    /// The most urgent first.
     pub databases: Vec<History>,
+    /// Of backups that the report does not have, those that failed first.
+    pub stray_recoveries: Vec<Recovery>,
     /// Of the latest disk tests.
     pub cross_check: Option<CrossCheck>,
     pub summaries: Vec<Summary>,
@@ -65,10 +70,12 @@ pub struct Judged<'a> {
     subject: Option<usize>,
 }
 
-pub fn judge(measured: &Measurements) -> Judged<'_> {
-    let databases = history::histories(&measured.backups);
+pub fn judge(measured: &Measurements, limits: Limits) -> Judged<'_> {
+    let mut databases = history::histories(&measured.backups, limits.window);
+    let stray_recoveries = recovery::attach(&measured.restores, &measured.backups, &mut databases);
     let checks = CrossChecks::of(measured);
     let backups = rate_all(&measured.backups, &databases, &checks);
+    let databases = attention::ranked(databases, &backups, limits);
     let subject = subject_of(&measured.backups);
     let worst = databases.first().map(|history| &backups[history.latest]);
     let cross_check = checks.shown(subject.map(|row| &backups[row]).or(worst));
@@ -79,22 +86,23 @@ pub fn judge(measured: &Measurements) -> Judged<'_> {
     } else {
         repeats::summaries(measured, &backups, &databases)
     };
-    let restores = conclusion::restores_in_order(&measured.restores);
     let conclusion = conclusion::conclude(&conclusion::Grounds {
         measured,
         backups: &backups,
         subject,
         databases: &databases,
-        latest_restore: restores.last().copied(),
+        stray_recoveries: &stray_recoveries,
+        limits,
         cross_check: cross_check.as_ref(),
         comparisons: &comparisons,
     });
     Judged {
         measured,
+        limits,
         streams: repeats::streams(&measured.backups),
         backups,
-        restores,
         databases,
+        stray_recoveries,
         cross_check,
         summaries,
         comparisons,
@@ -145,6 +153,15 @@ impl<'a> Judged<'a> {
     pub fn latest_backups(&self) -> impl Iterator<Item = (&History, &Rated<'a>)> {
         let current = self.databases.iter().filter(|history| !history.is_past);
         current.map(|history| (history, &self.backups[history.latest]))
+    }
+
+    /// The restores of each database, in the order of the databases, and then the others.
+    pub fn recoveries(&self) -> impl Iterator<Item = &Recovery> {
+        let attached = self
+            .databases
+            .iter()
+            .filter_map(|history| history.recovery.as_ref());
+        attached.chain(&self.stray_recoveries)
     }
 
     /// A database's backups, oldest first.

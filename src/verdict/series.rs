@@ -32,7 +32,7 @@ pub struct Series {
 
     // For backups only.
     pub database: Option<String>,
-    pub host: Option<String>,
+    pub server: Option<String>,
     pub label: Option<String>,
     /// The share of runs that failed, and so have no value.
     pub failed: Share,
@@ -110,7 +110,11 @@ fn of_database(backups: &[Rated<'_>], history: &History, last_night: Option<Naiv
         metric: BACKUP_METRIC.to_owned(),
         can_gate: true,
         database: history.database.clone(),
-        host: latest.host().map(str::to_owned),
+        server: history
+            .server
+            .as_deref()
+            .or(latest.host())
+            .map(str::to_owned),
         label: Some(history.label.clone()),
         failed: Share(history.failed as f64 / history.backups as f64),
         latest_failed: !latest.finished() && !history.is_past,

@@ -5,7 +5,8 @@
 use super::{Caption, Column, ENGLISH, Label, Phrase, Title, Words};
 use crate::model::{Failure, Incident, Mismatch, Rule, Statement};
 use crate::verdict::{
-    Advice, Caveat, DiskAnswer, Finding, Headline, Metric, Rating, RestoreResult,
+    Advice, Age, Caveat, Concern, Count, DiskAnswer, Finding, Headline, Metric, Rating,
+    RestoreResult,
 };
 use std::collections::BTreeSet;
 
@@ -28,6 +29,9 @@ fn all_statements() -> Vec<Box<dyn Statement>> {
     add(&mut all, Finding::samples);
     add(&mut all, Advice::samples);
     add(&mut all, Caveat::samples);
+    add(&mut all, Concern::samples);
+    add(&mut all, Count::samples);
+    add(&mut all, Age::samples);
     add(&mut all, Incident::samples);
     add(&mut all, Failure::samples);
     add(&mut all, Mismatch::samples);

@@ -67,16 +67,27 @@ times-as-fast =
 
 Headline-Backup = { $rating }
 Headline-NamedBackup = { $name }: { $rating }
-Headline-History =
+backups-and-latest =
     { $failed ->
-        [0] { $name }: { count-of-backups }; latest { $rating }
-       *[other] { $name }: { count-of-backups }, { $failed } failed; latest { $rating }
+        [0] { count-of-backups }; latest { $rating }
+       *[other] { count-of-backups }, { $failed } failed; latest { $rating }
+    }
+Headline-History =
+    { $concern ->
+        [absent] { $name }: { backups-and-latest }
+       *[other] { $name }: { $concern }; { backups-and-latest }
+    }
+databases-and-servers =
+    { $servers ->
+        [1] { $databases } databases
+       *[other] { $databases } databases on { $servers } servers
     }
 Headline-Databases =
-    { $failed ->
-        [0] { $databases } databases, { count-of-backups }; worst is { $name }: { $rating }
-       *[other] { $databases } databases, { count-of-backups }, { $failed } failed; worst is { $name }: { $rating }
+    { $name ->
+        [absent] { databases-and-servers }: { $needs }
+       *[other] { databases-and-servers }: { $needs }; worst is { $name }
     }
+Headline-AllWell = { databases-and-servers }: none needs attention; slowest is { $name }: { $rating }
 Headline-BothDisksSlow = Reading and writing are both SLOW
 Headline-WeakPart =
     { $duty ->
@@ -111,6 +122,44 @@ Headline-Restore =
     }
 Headline-SeveralFigures = Several sizes or times, so no rating
 Headline-NothingFound = Nothing found
+
+Count-Of =
+    { $need ->
+       *[failed] { $count } failed
+        [restore_failed] { $count } failed to restore
+        [stale] { $count } stale
+        [slow] { $count } slow
+        [slower] { $count } got slower
+        [smaller] { $count } got smaller
+        [window] { $count } running out of window
+        [unrated] { $count } not rated
+    }
+Concern-Failed =
+    { $count ->
+        [1] FAILED
+       *[other] FAILED { $count } times
+    }
+Concern-RestoreFailed = restore FAILED
+Concern-Stale = STALE for { $age }
+Concern-Slow =
+    { $band ->
+        [very_slow] VERY SLOW
+       *[other] SLOW
+    }
+Concern-Slower = { $by } slower
+Concern-Smaller = only { $size } of { $usual }
+Concern-Window =
+    { $has_passed ->
+        [yes] over its window
+       *[no] window ends { $date }
+    }
+Concern-Unrated = not rated
+Age-Short = { $time }
+Age-Days =
+    { $count ->
+        [one] { $count } day
+       *[other] { $count } days
+    }
 
 RestoreResult-Took = restored in { $time }
 RestoreResult-TookAtMost = restored in { $time } at most
@@ -294,6 +343,18 @@ Finding-ChangedAtRecord =
                 [no] Speed rose { $by } gradually after { $origin }, from { $before } to { $after }.
             }
     }
+Finding-FellLately = Speed fell { $by } in the last { $days } days, from { $before } to { $after }.
+Finding-Shrank = The latest backup has only { $size }, where { $usual } is usual.
+Finding-TooOld = The latest backup is { $age } old, which is more than --max-age allows.
+Finding-Stopped = Its backups stopped { $age } before the newest backup in this report.
+Finding-WillOutgrow = If the trend holds, the backup will take more than { $window } from about { $date }, or between { $earliest } and { $latest }.
+Finding-HasOutgrown = The backup has taken more than { $window } since { $date }.
+Finding-Lengthened =
+    { $cause ->
+       *[growth] The cause is growth: the backup gets larger.
+        [slowing] The cause is slowing: each MB takes longer.
+        [both] The causes are growth and slowing: the backup gets larger, and each MB takes longer.
+    }
 Finding-NowFailing = { $share } of the backups since the change have failed.
 Finding-Worse = It got worse. The change is larger than the tolerance, and larger than the usual variation.
 Finding-Better = It got better. The change is larger than the tolerance, and larger than the usual variation.
@@ -303,6 +364,7 @@ Finding-TooNoisy = There are too few runs, or they vary too much.
 Finding-BenchmarkAlone = A benchmark is useful when it is compared with a second one, made after a change.
 Finding-RestoreAlone = A restore also builds every index, so its time says little about the disks.
 Finding-RestoreFailed = The latest restore did not succeed, so the backup may be of no use.
+Finding-RestoreOfFailed = The latest restore of { $name } did not succeed, so that backup may be of no use.
 Finding-SeveralFigures = It is not certain which size and which time belong to one finished backup. The sizes are: { $sizes }. The times are: { $times }.
 Finding-NothingFound = The input has no backup and no benchmark result.
 
@@ -398,6 +460,9 @@ Advice-LookBeyondTheDisks = If users report slow work, look at the processor and
 
 Advice-AskWhatChanged = Ask what changed on the server or its host at that time. To find the cause now, run `gbakmeter check { $database } BACKUP_FOLDER`.
 Advice-LookForDrift = Look for a volume that is nearly full, or for more load at night. To find the cause now, run `gbakmeter check { $database } BACKUP_FOLDER`.
+Advice-FindWhyItStopped = Check that the backup job still runs, and that this is its current log. If the database is no longer in use, leave it out with `--since`.
+Advice-CheckTheData = Find out whether data was removed on purpose, and whether the job still backs up the right database. Keep the older backups until you know.
+Advice-MakeRoomInTheWindow = Plan a longer window or a faster backup. To see what limits it, run `gbakmeter check { $database } BACKUP_FOLDER`.
 
 Advice-KeepTheChange = Keep the change.
 Advice-RollBack =
@@ -480,6 +545,7 @@ Incident-UnreadableRow = A row was skipped.
 Incident-DamagedLatest = The last record is damaged, so the latest backup may be missing.
 Incident-DamagedRecord = A damaged record was skipped.
 Incident-MoreDamagedRecords = Further damaged records that were skipped: { $count }.
+Incident-EmptyServer = A server has no backup at all in its folder.
 Incident-SecondSizeColumn = The sheet has more than one size column, and only the first was read. Choose one with --column.
 Incident-SeveralFigures = A text has these sizes: { $sizes }. It has these times: { $times }. Rate the right two, for example: `gbakmeter rate { $arguments }`.
 Incident-UndatedLeftOut = Backups that --since left out because they have no date: { $count }.
@@ -568,7 +634,7 @@ Title-Summary =
         [one] One run
        *[other] Summary of { $runs } runs
     }
-Title-Databases = Databases, worst first
+Title-Databases = Databases, the most urgent first
 Title-Parts = The three parts
 Title-Request = Request to the hosting team
 Title-Faster = A faster backup
@@ -583,6 +649,14 @@ Title-Machine = Machine
 Title-Method = Method
 
 Column-Database = database
+Column-Server = server
+Column-BackupOf = backup of
+Column-State = state
+Column-Window = window ends
+Column-Restore = restore
+Column-LastGood = last good
+Column-Data = data
+Column-Indexes = indexes
 Column-Latest = latest
 Column-Started = started
 Column-Result = result
@@ -643,6 +717,10 @@ Label-Bands = bands
 Label-Failed = failed
 Label-Missing = missing
 Label-Growth = growth
+Label-Window = window
+Label-LastGoodRestore = last good restore
+Label-RestoreTime = at that time
+Label-RestoreTrend = restore trend
 Label-Reads = reads
 Label-Writes = writes
 Label-Differs = differs
@@ -843,7 +921,15 @@ Phrase-Grown =
                *[no] Size { $size }, duration { $time } since the first backups.
             }
     }
-Phrase-OnlyTheWorst = The worst { $count } follow. --database NAME shows any of the other { $rest }.
+Phrase-NoForecast = The last good backup took { $time } of { $window }. The history is too short or too steady for a forecast.
+Phrase-NoTimeForWindow = The history has no durations to hold against { $window }.
+Phrase-DataAndIndexes = { $result }: { $data } for the data, { $indexes } for the indexes
+Phrase-Ago = { $date }, { $age } ago
+Phrase-AgeAgo = { $age } ago
+Phrase-Never = none
+Phrase-RestoreTrend = { $change } over { $count } restores, usually { $time }
+Phrase-NoBackups = no backups in the input
+Phrase-OnlyTheWorst = The first { $count } follow. The HTML report also has the other { $rest }.
 Phrase-EarlierElsewhere = Earlier backups, which are in the CSV and JSON reports: { $count }.
 
 Phrase-PrimaryAndRuns = * decides the result. Runs: { $before } before, { $after } after.
@@ -879,7 +965,21 @@ Caption-Nights =
         [1] The speed of each backup. ✕ is a failure, and a dashed line is a change.
        *[other] Each point is the median speed of { $pooled } backups. ✕ is a failure, and a dashed line is a change.
     }
-Caption-NightNumber = backup { $number }
+Caption-Durations =
+    { $window ->
+        [absent] The time that the backups took, in { unit-of-time }.
+       *[other] The time that the backups took, in { unit-of-time }. The red line is the window of { $window }.
+    }
+Caption-RestoreTimes = The time that the restores took, in { unit-of-time }. ✕ is a failure.
+unit-of-time =
+    { $unit ->
+        [s] seconds
+       *[min] minutes
+        [h] hours
+    }
+Caption-Took = { $from }: { $time }
+Caption-ToTheTable = To the table
+Caption-NightNumber = run { $number }
 Caption-Drift = { $change } gradually
 Caption-Pooled = { $count } backups from { $from }: { $slowest } to { $fastest }, { $failed } failed
 Caption-PooledWithoutSpeed = { $count } backups from { $from }: no speed, { $failed } failed

@@ -1,9 +1,42 @@
 //! Numbers with as many digits as mean something.
 
-use crate::model::{Quantity, Speed};
+use crate::model::{Named, Quantity, Seconds, Speed};
 use crate::reference::METHOD;
+use strum::{IntoStaticStr, VariantArray};
 
 const MOST_DECIMALS: usize = 16;
+
+/// Of a chart's axis.
+#[derive(Debug, Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+pub enum TimeUnit {
+    #[strum(serialize = "s")]
+    Second,
+    #[strum(serialize = "min")]
+    Minute,
+    #[strum(serialize = "h")]
+    Hour,
+}
+impl Named for TimeUnit {}
+
+impl TimeUnit {
+    /// The largest unit of which the longest time has a few.
+    pub fn for_times_up_to(longest: Seconds) -> Self {
+        const FEW: f64 = 4.0;
+        let fits = |unit: &Self| longest >= unit.length() * FEW;
+        [Self::Hour, Self::Minute]
+            .into_iter()
+            .find(fits)
+            .unwrap_or(Self::Second)
+    }
+
+    pub fn length(self) -> Seconds {
+        match self {
+            Self::Second => Seconds(1.0),
+            Self::Minute => Seconds::MINUTE,
+            Self::Hour => Seconds::HOUR,
+        }
+    }
+}
 
 pub fn number(value: f64) -> String {
     let decimals = match value.abs() {

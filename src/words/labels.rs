@@ -1,11 +1,13 @@
 //! The words around a report's figures.
 
+use super::TimeUnit;
 use crate::model::{
     Activity, Basis, Bytes, Engine, Facet, Gain, Micros, Mismatch, Moment, Obstacle, Origin,
     Pattern, Percent, Route, Rule, Seconds, Share, Speed, Status, Trial, statements,
 };
 use crate::reference::Band;
-use crate::verdict::{Cache, DiskVerdict, Duty, Metric, Rating, Verdict, Way};
+use crate::verdict::{Age, Cache, DiskVerdict, Duty, Metric, Rating, RestoreResult, Verdict, Way};
+use chrono::NaiveDate;
 
 statements! {
     pub enum Title {
@@ -37,7 +39,12 @@ statements! {
 statements! {
     /// A table's heading.
     pub enum Column {
+        Server,
+        BackupOf,
         Database,
+        State,
+        Window,
+        LastGood,
         Latest,
         Started,
         Result,
@@ -50,6 +57,9 @@ statements! {
         Verdict,
 
         Line,
+        Restore,
+        Data,
+        Indexes,
         Speed,
         Median,
         Change,
@@ -82,7 +92,12 @@ impl Column {
     pub fn holds_figures(&self) -> bool {
         !matches!(
             self,
-            Self::Database
+            Self::Server
+                | Self::BackupOf
+                | Self::Database
+                | Self::State
+                | Self::Window
+                | Self::LastGood
                 | Self::Latest
                 | Self::Started
                 | Self::Result
@@ -125,6 +140,10 @@ statements! {
         Failed,
         Missing,
         Growth,
+        Window,
+        LastGoodRestore,
+        RestoreTime,
+        RestoreTrend,
         Reads,
         Writes,
         Differs,
@@ -205,6 +224,14 @@ statements! {
         NightsInBand { count: usize, band: Band },
         AndEarlier { list: String, count: usize },
         Grown { size: Percent, time: Percent, is_larger: bool, is_slower: bool },
+        NoForecast { window: Seconds, time: Seconds },
+        NoTimeForWindow { window: Seconds },
+        DataAndIndexes { result: RestoreResult, data: Seconds, indexes: Seconds },
+        Ago { date: NaiveDate, age: Age },
+        AgeAgo { age: Age },
+        Never,
+        RestoreTrend { change: Percent, count: usize, time: Seconds },
+        NoBackups,
         OnlyTheWorst { count: usize, rest: usize },
         EarlierElsewhere { count: usize },
 
@@ -217,7 +244,7 @@ statements! {
         MoreNotes { count: usize },
         MoreWithVerbose,
 
-        Stale { age: Seconds, rating: Rating },
+        Stale { age: Age, rating: Rating },
         Undated { rating: Rating },
         SlowInTests,
         AndMore { count: usize },
@@ -236,6 +263,10 @@ statements! {
         Start,
         Slice { until: Seconds, speed: Speed },
         Nights { pooled: usize },
+        Durations { unit: TimeUnit, window: Option<Seconds> },
+        RestoreTimes { unit: TimeUnit },
+        Took { from: String, time: Seconds },
+        ToTheTable,
         NightNumber { number: usize },
         Drift { change: Percent },
         Pooled { count: usize, from: String, failed: usize, slowest: Speed, fastest: Speed },

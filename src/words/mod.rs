@@ -5,7 +5,7 @@ mod catalogue;
 mod figures;
 mod labels;
 
-pub use figures::{bare_speed, number};
+pub use figures::{TimeUnit, bare_speed, number};
 pub use labels::{Caption, Column, Label, Phrase, Title};
 
 use crate::model::{Datum, Field, Statement};
@@ -121,6 +121,10 @@ impl Words {
             Datum::Origin(origin) => origin.to_string(),
             Datum::Text(text) | Datum::Choice(text) => text.to_owned(),
             Datum::Phrase(phrase) => self.say(phrase),
+            Datum::List(items) => {
+                let items: Vec<String> = items.into_iter().map(|item| self.write(item)).collect();
+                items.join(", ")
+            }
             Datum::Absent => "-".to_owned(),
         }
     }

@@ -186,7 +186,7 @@ fn a_history_shows_its_step_and_its_missing_night() {
         .map(|night| (night != 10).then_some(if night < 40 { 400 } else { 600 } + night * 7 % 13));
     let site = Site::new();
     site.write("erp.log", nightly_log("erp", seconds))
-        .write("crm.log", nightly_log("crm", [Some(300); 5]));
+        .write("crm.log", nightly_log("crm", [Some(300); 60]));
     let report = site.json(&["analyze", "."]);
     assert_eq!(
         [
@@ -202,11 +202,11 @@ fn a_history_shows_its_step_and_its_missing_night() {
     site.run(&["analyze", "."])
         .exits(0)
         .says("Speed fell 33%")
-        .says("erp 16.8 slow");
+        .says("erp SLOW 16.8");
     site.run(&["analyze", "erp.log"])
         .says("longer because they are slower per MB");
 
-    let filtered = site.json(&["analyze", ".", "--database", "CRM", "--since", "2025-01-04"]);
+    let filtered = site.json(&["analyze", ".", "--database", "CRM", "--since", "2025-02-28"]);
     assert_eq!(column(&filtered["backups"], "database"), "crm crm");
 }
 

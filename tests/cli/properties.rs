@@ -9,6 +9,7 @@ use gbakmeter::ingest::quantity::{Context, parse_duration, parse_size};
 use gbakmeter::ingest::{Options, read_stream};
 use gbakmeter::model::{Bytes, Measurements, Quantity, Seconds};
 use gbakmeter::render::{Format, Manner, render};
+use gbakmeter::verdict::Limits;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use std::io::{Cursor, Read};
@@ -97,9 +98,9 @@ proptest! {
         }
         let measured = read(&input);
         prop_assert!(measured.backups.iter().filter_map(|backup| backup.speed()).all(|speed| speed.value().is_finite()));
-        let judged = gbakmeter::verdict::judge(&measured);
+        let judged = gbakmeter::verdict::judge(&measured, Limits { window: Some(Seconds::HOUR), ..Limits::default() });
         for (&format, is_verbose) in Format::value_variants().iter().flat_map(|format| [(format, false), (format, true)]) {
-            let manner = Manner { format, is_verbose, ..Manner::default() };
+            let manner = Manner { format, is_verbose };
             prop_assert!(render(&judged, manner, &mut Vec::new()).is_ok());
         }
     }

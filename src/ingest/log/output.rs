@@ -31,8 +31,9 @@ pub struct Output {
     pub last_line: usize,
     pub closing_line: Option<usize>,
     pub error_line: Option<usize>,
-    /// The stamps that a logger put on the first and the closing line.
+    /// The stamps that a logger put on the first line, on a restore's turn to the indexes, and on the closing line.
     pub first_stamp: Option<Stamp>,
+    pub indexes_stamp: Option<Stamp>,
     pub closing_stamp: Option<Stamp>,
 }
 
@@ -79,6 +80,13 @@ impl Output {
 
     pub fn is_open(&self) -> bool {
         !self.transcript.closed && !self.has_exited
+    }
+
+    /// How long a restore went on after its last row.
+    pub fn index_time(&self) -> Option<Seconds> {
+        let by_stamps = || Some(self.indexes_stamp?.until(self.closing_stamp?)?.seconds);
+        let time = self.transcript.index_time().or_else(by_stamps)?;
+        (self.transcript.closed && time >= Seconds::ZERO).then_some(time)
     }
 
     pub fn has_restore_error(&self) -> bool {

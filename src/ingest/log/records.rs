@@ -129,16 +129,13 @@ impl Records {
             file = run.files().first().map(String::as_str);
         }
         if run.work == Work::Restore {
-            return self.found.add_restore(
-                Restore {
-                    origin,
-                    database: database.map(str::to_owned),
-                    file: file.map(str::to_owned),
-                    started: None,
-                    outcome,
-                },
-                start,
-            );
+            let restore = Restore {
+                database: database.map(str::to_owned),
+                file: file.map(str::to_owned),
+                index_time: run.output.as_ref().and_then(|output| output.index_time()),
+                ..Restore::new(origin, outcome)
+            };
+            return self.found.add_restore(restore, start);
         }
         let named_date = file.and_then(date_in_name);
         let stamped_date = start.and_then(|stamp| stamp.date);

@@ -20,6 +20,7 @@ pub enum Kind {
     End,
     Date,
     Database,
+    Server,
     Status,
     Operation,
     Remark,
@@ -130,6 +131,7 @@ fn kind_of(heading: &str) -> Option<Kind> {
         (&words.status, Kind::Status),
         (&words.remark, Kind::Remark),
         (&words.database, Kind::Database),
+        (&words.server, Kind::Server),
     ];
     let kind = lists
         .into_iter()

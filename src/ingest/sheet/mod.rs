@@ -81,6 +81,9 @@ pub fn read(
             );
         }
     }
+    if layout.is_ours {
+        found.measured.mark_as_saved_in(&name);
+    }
     Ok(found)
 }
 
@@ -257,23 +260,20 @@ impl<'a> Sheet<'a> {
         );
         if subject == Some(Subject::Restore) {
             let outcome = Outcome::new(status, Figures::new(None, time), None);
-            found.add_restore(
-                Restore {
-                    origin,
-                    database: self.database(row),
-                    file: None,
-                    started: None,
-                    outcome,
-                },
-                start,
-            );
+            let restore = Restore {
+                server: self.name_in(row, Kind::Server).map(Into::into),
+                database: self.name_in(row, Kind::Database).map(Into::into),
+                ..Restore::new(origin, outcome)
+            };
+            found.add_restore(restore, start);
             return Ok(());
         }
         if self.is_database_size {
             figures = estimated_from_database(figures);
         }
         let mut backup = Backup {
-            database: self.database(row).map(Into::into),
+            server: self.name_in(row, Kind::Server).map(Into::into),
+            database: self.name_in(row, Kind::Database).map(Into::into),
             ..Backup::new(origin, Outcome::new(status, figures, None))
         };
         if self.layout.is_ours {
@@ -283,13 +283,13 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
-    fn database(&self, row: &StringRecord) -> Option<String> {
-        let (position, _) = self.layout.first(Kind::Database)?;
+    fn name_in<'r>(&self, row: &'r StringRecord, kind: Kind) -> Option<&'r str> {
+        let (position, _) = self.layout.first(kind)?;
         let name = row.get(position)?;
         if name.is_empty() {
             None
         } else {
-            Some(unguarded(name).trim_matches(['`', '*']).to_owned())
+            Some(unguarded(name).trim_matches(['`', '*']))
         }
     }
 

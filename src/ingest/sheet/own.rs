@@ -60,6 +60,7 @@ impl<'a> Row<'a> {
             .and_then(|cell| cell.replace(',', ".").parse().ok())
             .map(Seconds);
         record.host = self.cell("host").map(|host| host.to_owned().into());
+        record.server = self.cell("server").map(|server| server.to_owned().into());
         record.error = self.cell("error").map(str::to_owned);
         for code in self.cell("notes").unwrap_or_default().split(' ') {
             match code {

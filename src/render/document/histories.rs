@@ -1,15 +1,17 @@
-//! Many backups: a ranking of the databases, then each one's nights.
+//! Many backups: each database's nights.
 
 use super::{Author, Block, Extent, Figure, Section, listed, with_content};
-use crate::model::{Backup, Percent, Quantity, Speed};
-use crate::verdict::{History, Rated, change_finding, median};
-use crate::words::{Column, Label, Phrase, Title, bare_speed};
+use crate::model::{Backup, Percent, Quantity, Seconds, Speed};
+use crate::verdict::{
+    Finding, History, Rated, change_finding, finding_of, is_whole, median, window_finding,
+};
+use crate::words::{Column, Label, Phrase, bare_speed};
 
 /// Short of the whole report, only the worst few databases are detailed.
-const MOST_DETAILED: usize = 5;
+pub(super) const MOST_DETAILED: usize = 5;
 const LATEST_ROWS: usize = 10;
 const MOST_LISTED: usize = 5;
-const FEWEST_FOR_A_CHART: usize = 3;
+pub(super) const FEWEST_FOR_A_CHART: usize = 3;
 /// Less growth than this is within the noise of a week's backups.
 const NOTABLE_GROWTH: Percent = Percent(8.0);
 
@@ -27,6 +29,12 @@ impl Bucket<'_> {
 
     pub fn median(&self) -> Option<Speed> {
         median(self.speeds())
+    }
+
+    /// The median of the whole backups.
+    pub fn time(&self) -> Option<Seconds> {
+        let whole = self.backups.iter().filter(|backup| is_whole(backup));
+        median(whole.filter_map(|backup| backup.seconds()))
     }
 
     pub fn failed(&self) -> usize {
@@ -73,51 +81,16 @@ impl<'a> Author<'a> {
         } else {
             MOST_DETAILED
         };
-        let mut overview = Vec::new();
-        if databases.len() > 1 {
-            overview.push(self.ranking());
-        }
-        if databases.len() > count {
-            overview.push(self.text(&Phrase::OnlyTheWorst {
-                count,
-                rest: databases.len() - count,
-            }));
-        }
-        let mut sections = vec![self.section(&Title::Databases, overview)];
-        sections.extend(
-            databases
-                .iter()
-                .take(count)
-                .map(|history| self.nights(history)),
-        );
-        sections
-    }
-
-    pub(super) fn ranking(self) -> Block<'a> {
-        let unless_zero = |count: usize| self.value(&(count > 0).then_some(count));
-        let row = |(history, latest): (&History, &Rated<'_>)| {
-            vec![
-                history.label.clone(),
-                self.speed_cell(latest),
-                self.result_cell(latest),
-                self.value(&history.median_mb_per_s.map(bare_speed)),
-                self.value(&history.changes.last().map(|change| change.percent)),
-                self.value(&history.backups),
-                unless_zero(history.failed),
-                unless_zero(history.missing_nights.len()),
-            ]
+        let section = |(rank, history)| Section {
+            rank: (databases.len() > 1).then_some(rank),
+            ..self.nights(history)
         };
-        let columns = [
-            Column::Database,
-            Column::Speed,
-            Column::Latest,
-            Column::Median,
-            Column::Change,
-            Column::Runs,
-            Column::Failed,
-            Column::Missing,
-        ];
-        self.table(&columns, self.judged.latest_backups().map(row))
+        databases
+            .iter()
+            .take(count)
+            .enumerate()
+            .map(section)
+            .collect()
     }
 
     fn nights(self, history: &'a History) -> Section<'a> {
@@ -128,6 +101,7 @@ impl<'a> Author<'a> {
                 Some(format!("{}, {}", self.say(&latest.rating()), latest.origin)),
             ),
             (Label::Error, self.error_of(latest)),
+            (Label::Window, self.window(history)),
         ];
         if history.rows.len() > 1 {
             facts.extend([
@@ -146,14 +120,24 @@ impl<'a> Author<'a> {
                 (Label::Growth, self.growth(history)),
             ]);
         }
+        if let Some(recovery) = &history.recovery {
+            facts.extend(self.recovery_facts(recovery));
+        }
         let recent_changes = &history.changes[history.changes.len().saturating_sub(LATEST_ROWS)..];
         let changes = recent_changes
             .iter()
-            .map(|change| self.say(&change_finding(change)))
-            .collect();
+            .map(|change| self.say(&change_finding(change)));
 
-        let mut blocks = Vec::from_iter(self.chart(history));
-        blocks.extend([self.facts(facts), Block::List(changes)]);
+        let mut blocks = Vec::from_iter(self.concerns(history));
+        blocks.extend(self.chart(history));
+        blocks.extend(self.duration_chart(history));
+        blocks.extend([self.facts(facts), Block::List(changes.collect())]);
+        blocks.extend(
+            history
+                .recovery
+                .as_ref()
+                .and_then(|recovery| self.restore_chart(recovery)),
+        );
         let earlier = history.rows.len().saturating_sub(LATEST_ROWS);
         let is_a_short_series = earlier == 0 && history.rows.len() > 1;
         if self.judged.databases.len() == 1 || is_a_short_series {
@@ -164,8 +148,41 @@ impl<'a> Author<'a> {
         }
         Section {
             title: history.label.clone(),
+            rank: None,
             blocks: with_content(blocks),
         }
+    }
+
+    /// A lone database has them in the conclusion.
+    fn concerns(self, history: &History) -> Option<Block<'a>> {
+        let limits = self.judged.limits;
+        let findings = history
+            .concerns
+            .iter()
+            .filter_map(|concern| finding_of(history, concern, limits));
+        let findings: Vec<Finding> = findings.collect();
+        let is_needed = self.judged.databases.len() > 1 && !findings.is_empty();
+        is_needed.then(|| Block::Text(self.words.say_all(&findings)))
+    }
+
+    /// None unless a window was given.
+    pub(super) fn window(self, history: &History) -> Option<String> {
+        let window = self.judged.limits.window?;
+        if let Some(outgrowing) = history.outgrowing {
+            return Some(self.words.say_all(&window_finding(outgrowing)));
+        }
+        let mut backups = self.judged.backups_of(history);
+        let timed = backups.rfind(|backup| is_whole(backup) && backup.seconds().is_some());
+        Some(self.say(&match timed.and_then(|backup| backup.seconds()) {
+            Some(time) => Phrase::NoForecast { window, time },
+            None => Phrase::NoTimeForWindow { window },
+        }))
+    }
+
+    pub(super) fn duration_chart(self, history: &'a History) -> Option<Block<'a>> {
+        let backups = self.judged.backups_of(history);
+        let timed = backups.filter(|backup| is_whole(backup) && backup.seconds().is_some());
+        (timed.count() >= FEWEST_FOR_A_CHART).then_some(Block::Figure(Figure::Durations(history)))
     }
 
     pub(super) fn chart(self, history: &'a History) -> Option<Block<'a>> {

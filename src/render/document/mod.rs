@@ -7,6 +7,7 @@ mod histories;
 mod notes;
 mod parts;
 mod probes;
+mod ranking;
 mod repeats;
 mod restores;
 mod screen;
@@ -16,7 +17,7 @@ pub use histories::Bucket;
 pub use probes::shows_a_rate;
 
 use crate::model::{Field, Slice, Speed, Statement, TimeShares};
-use crate::verdict::{DiskAnswer, DiskVerdict, History, Judged};
+use crate::verdict::{DiskAnswer, DiskVerdict, History, Judged, Recovery, Tone};
 use crate::words::{Column, Label, Title, Words};
 
 #[derive(Clone, Copy)]
@@ -37,6 +38,8 @@ pub enum Extent {
 
 pub struct Section<'a> {
     pub title: String,
+    /// The rank of the database that it is about, where the ranking leads to it.
+    pub rank: Option<usize>,
     pub blocks: Vec<Block<'a>>,
 }
 
@@ -53,6 +56,8 @@ pub enum Block<'a> {
 pub struct Table {
     pub headings: Vec<Heading>,
     pub rows: Vec<Vec<String>>,
+    /// Of the ranking: each row leads to the section of that rank, and has the colour of its need.
+    pub tones: Vec<Tone>,
 }
 
 pub struct Heading {
@@ -64,6 +69,8 @@ pub struct Heading {
 pub enum Figure<'a> {
     Scale(Speed),
     Nights(&'a History),
+    Durations(&'a History),
+    RestoreTimes(&'a Recovery),
     TimeShares(TimeShares),
     Timeline(&'a [Slice]),
     Probes,
@@ -109,6 +116,7 @@ impl<'a> Author<'a> {
     /// The most important first.
     pub fn sections(self, extent: Extent) -> Vec<Section<'a>> {
         let mut sections = self.comparison_sections();
+        sections.push(self.ranking_section(extent));
         let subject = self.judged.subject();
         sections.extend(subject.map(|backup| self.error_section(backup)));
         sections.extend([self.parts_section(), self.request_section()]);
@@ -159,6 +167,7 @@ impl<'a> Author<'a> {
     fn section(self, title: &Title, blocks: impl IntoIterator<Item = Block<'a>>) -> Section<'a> {
         Section {
             title: self.say(title),
+            rank: None,
             blocks: with_content(blocks),
         }
     }
@@ -171,8 +180,16 @@ impl<'a> Author<'a> {
         Block::Facts(known.collect())
     }
 
-    /// A column in which nothing is known is left out.
     fn table(self, columns: &[Column], rows: impl IntoIterator<Item = Vec<String>>) -> Block<'a> {
+        Block::Table(self.known_columns(columns, rows))
+    }
+
+    /// A column in which nothing is known is left out.
+    fn known_columns(
+        self,
+        columns: &[Column],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Table {
         let mut rows: Vec<Vec<String>> = rows.into_iter().collect();
         let unknown = self.value(&None::<usize>);
         let mut headings = Vec::new();
@@ -189,7 +206,11 @@ impl<'a> Author<'a> {
                 });
             }
         }
-        Block::Table(Table { headings, rows })
+        Table {
+            headings,
+            rows,
+            tones: Vec::new(),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The evidence that decided the answer, for a report that must fit one screen.
 
-use super::{Author, Block, with_content};
+use super::{Author, Block, Extent, with_content};
 use crate::model::{Origin, Probe};
 use crate::render::shortened;
 use crate::verdict::{Cache, DiskVerdict, History, Limit, Proof, Rated, Verdict, is_concerning};
@@ -32,12 +32,9 @@ impl<'a> Author<'a> {
             (Some(backup), _) => vec![self.of_backup(backup)],
             (None, []) => vec![self.facts(self.part_facts(false))],
             (None, [only]) => self.of_history(only),
-            (None, [worst, ..]) => vec![
-                self.facts([self.error_fact(&judged.backups[worst.latest])]),
-                self.ranking(),
-            ],
+            (None, [worst, ..]) => vec![self.errors_of(worst), self.ranking(Extent::Usual)],
         };
-        blocks.push(self.restore_facts());
+        blocks.push(self.restore_evidence());
         blocks.extend(self.streams());
         if judged.summaries.is_empty() {
             // Beside a backup, the parts say all that the table would.
@@ -67,6 +64,15 @@ impl<'a> Author<'a> {
         (Label::Error, self.short_error(backup))
     }
 
+    fn errors_of(self, history: &History) -> Block<'a> {
+        let of_restore = history
+            .recovery
+            .as_ref()
+            .and_then(|recovery| self.restore_error(recovery));
+        let of_backup = self.short_error(&self.judged.backups[history.latest]);
+        self.facts([(Label::Error, of_backup.or(of_restore))])
+    }
+
     fn of_backup(self, backup: &Rated<'_>) -> Block<'a> {
         let mut facts = vec![self.error_fact(backup)];
         facts.extend(self.part_facts(false));
@@ -94,9 +100,19 @@ impl<'a> Author<'a> {
     fn of_history(self, history: &'a History) -> Vec<Block<'a>> {
         let latest = &self.judged.backups[history.latest];
         let mut blocks = Vec::from_iter(self.chart(history));
+        if self.judged.limits.window.is_some() {
+            blocks.extend(self.duration_chart(history));
+        }
+        // A date is among the findings.
+        let window = if history.outgrowing.is_none() {
+            self.window(history)
+        } else {
+            None
+        };
         blocks.push(
             self.facts([
                 self.error_fact(latest),
+                (Label::Window, window),
                 (Label::Failed, self.failures(history, false)),
                 (Label::Missing, self.missing(history)),
                 (Label::Median, self.median(history)),

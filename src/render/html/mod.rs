@@ -2,11 +2,13 @@
 
 mod bars;
 mod canvas;
+mod durations;
 mod nights;
+mod plot;
 mod scale;
 mod timeline;
 
-use super::document::{Author, Block, Extent, Figure, Heading, Table};
+use super::document::{Author, Block, Extent, Figure, Heading, Section, Table};
 use super::plain;
 use crate::reference::METHOD;
 use crate::verdict::Tone;
@@ -14,6 +16,26 @@ use crate::words::{Caption, Title};
 use maud::{Markup, PreEscaped, html};
 
 pub const OPENING: &str = "<!DOCTYPE html><html lang=\"en\" class=\"gbakmeter\">";
+
+/// Only the first databases have charts with a note for each night, which keeps a fleet's page small.
+const MOST_IN_FULL: usize = 5;
+const RANKING: &str = "ranking";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Full,
+    Outline,
+}
+
+impl Detail {
+    /// More nights than this share a column, which keeps ten years small.
+    fn most_columns(self) -> usize {
+        match self {
+            Self::Full => 160,
+            Self::Outline => 80,
+        }
+    }
+}
 
 pub fn page(author: Author<'_>) -> Markup {
     let measured = author.judged.measured;
@@ -35,27 +57,47 @@ pub fn page(author: Author<'_>) -> Markup {
                 @if let Some(at) = measured.created { " · " (author.say(&Caption::Made { at })) }
             }
             (header(author))
-            @for section in author.sections(Extent::Whole) {
-                section {
-                    h2 { (plain(&section.title)) }
-                    @for block in &section.blocks { (block_of(author, block)) }
-                }
-            }
+            @for section in author.sections(Extent::Whole) { (section_of(author, &section)) }
             (method(author))
         }
         (PreEscaped("</html>"))
     }
 }
 
-fn header(author: Author<'_>) -> Markup {
-    let class = match author.judged.conclusion.tone {
-        Tone::Good => "good",
-        Tone::Neutral => "",
-        Tone::Doubtful => "doubtful",
-        Tone::Bad => "bad",
+fn section_of(author: Author<'_>, section: &Section<'_>) -> Markup {
+    let is_far_down = section.rank.is_some_and(|rank| rank >= MOST_IN_FULL);
+    let detail = if is_far_down {
+        Detail::Outline
+    } else {
+        Detail::Full
     };
     html! {
-        header class=(class) {
+        section.far[is_far_down] id=[section.rank.map(id_of)] {
+            h2 {
+                (plain(&section.title))
+                @if section.rank.is_some() { " " a href={ "#" (RANKING) } { (author.say(&Caption::ToTheTable)) } }
+            }
+            @for block in &section.blocks { (block_of(author, block, detail)) }
+        }
+    }
+}
+
+fn id_of(rank: usize) -> String {
+    format!("database-{}", rank + 1)
+}
+
+fn class_of(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Good => "good",
+        Tone::Neutral => "neutral",
+        Tone::Doubtful => "doubtful",
+        Tone::Bad => "bad",
+    }
+}
+
+fn header(author: Author<'_>) -> Markup {
+    html! {
+        header class=(class_of(author.judged.conclusion.tone)) {
             h1 { (plain(&author.headline())) }
             @if let Some(answer) = author.answer() { p { b { (answer) } } }
             p { (plain(&author.findings())) }
@@ -69,7 +111,7 @@ fn header(author: Author<'_>) -> Markup {
     }
 }
 
-fn block_of(author: Author<'_>, block: &Block<'_>) -> Markup {
+fn block_of(author: Author<'_>, block: &Block<'_>, detail: Detail) -> Markup {
     match block {
         Block::Text(text) => html! { p { (plain(text)) } },
         Block::Command(command) => html! {
@@ -82,7 +124,11 @@ fn block_of(author: Author<'_>, block: &Block<'_>) -> Markup {
         },
         Block::Table(table) => table_of(table),
         Block::Figure(Figure::Scale(speed)) => scale::draw(author, *speed),
-        Block::Figure(Figure::Nights(history)) => nights::draw(author, history),
+        Block::Figure(Figure::Nights(history)) => nights::draw(author, history, detail),
+        Block::Figure(Figure::Durations(history)) => durations::of_backups(author, history, detail),
+        Block::Figure(Figure::RestoreTimes(recovery)) => {
+            durations::of_restores(author, recovery, detail)
+        }
         Block::Figure(Figure::TimeShares(time)) => bars::time_shares(author, *time),
         Block::Figure(Figure::Timeline(slices)) => timeline::draw(author, slices),
         Block::Figure(Figure::Probes) => bars::probes(author),
@@ -93,12 +139,16 @@ fn block_of(author: Author<'_>, block: &Block<'_>) -> Markup {
 fn table_of(table: &Table) -> Markup {
     let class = |heading: &Heading| heading.holds_figures.then_some("figure");
     html! {
-        div.scroll { table {
+        div.scroll id=[(!table.tones.is_empty()).then_some(RANKING)] { table {
             tr { @for heading in &table.headings { th class=[class(heading)] { (heading.text) } } }
-            @for row in &table.rows {
-                tr {
-                    @for (cell, heading) in row.iter().zip(&table.headings) {
-                        td class=[class(heading)] { (plain(cell)) }
+            @for (rank, row) in table.rows.iter().enumerate() {
+                @let tone = table.tones.get(rank);
+                tr class=[tone.copied().map(class_of)] {
+                    @for (column, (cell, heading)) in row.iter().zip(&table.headings).enumerate() {
+                        td class=[class(heading)] {
+                            @if column == 0 && tone.is_some() { a href={ "#" (id_of(rank)) } { (plain(cell)) } }
+                            @else { (plain(cell)) }
+                        }
                     }
                 }
             }

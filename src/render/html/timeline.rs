@@ -1,6 +1,7 @@
 //! One run from start to end.
 
-use super::canvas::{SpeedPlot, figure};
+use super::canvas::figure;
+use super::plot::Plot;
 use crate::model::{Quantity, Share, Slice};
 use crate::render::document::Author;
 use crate::words::{Caption, Phrase};
@@ -17,6 +18,7 @@ pub fn draw(author: Author<'_>, slices: &[Slice]) -> Markup {
     let (Some(fastest), Some(last)) = (fastest, slices.last()) else {
         return html! {};
     };
+    let plot = Plot::of_speeds(fastest);
     let mut points = Vec::new();
     let mut columns = Vec::new();
     let mut from = 0.0;
@@ -25,22 +27,22 @@ pub fn draw(author: Author<'_>, slices: &[Slice]) -> Markup {
         if let Some(speed) = slice.mb_per_s {
             points.extend([(from, speed), (to, speed)]);
         }
-        columns.push(SpeedPlot::hover(from, to - from, &describe(author, slice)));
+        columns.push(plot.hover(from, to - from, &describe(author, slice)));
         from = to;
     }
-    let plot = SpeedPlot::reaching(fastest);
     let times = [
         author.say(&Caption::Start),
         author.words.value(&(last.until / 2.0)),
         author.words.value(&last.until),
     ];
     let content = html! {
-        (plot.ground(author, &times))
+        (plot.bands(author))
+        (plot.axes(&times))
         (plot.line(points.into_iter()))
         @for column in columns { (column) }
     };
     figure(
-        SpeedPlot::HEIGHT,
+        plot.height(),
         &author.say(&Caption::Timeline),
         "plot",
         content,

@@ -49,7 +49,10 @@ pub fn paragraphs_of(author: Author<'_>, block: &Block<'_>) -> Vec<Lines> {
         Block::Facts(facts) => of_facts(facts),
         Block::Table(table) => of_table(table),
         Block::Figure(Figure::Scale(speed)) => vec![figures::scale(author, *speed)],
-        Block::Figure(Figure::Nights(history)) => vec![vec![figures::sparkline(author, history)]],
+        Block::Figure(Figure::Nights(history)) => vec![vec![figures::speeds(author, history)]],
+        Block::Figure(Figure::Durations(history)) => {
+            vec![vec![figures::durations(author, history)]]
+        }
         Block::Figure(_) => Vec::new(),
     }
 }

@@ -1,11 +1,11 @@
 //! Pictures made of letters.
 
 use super::blocks::Lines;
-use crate::model::{Quantity, Speed};
+use crate::model::{Named, Quantity, Speed};
 use crate::reference::METHOD;
 use crate::render::document::{Author, Bucket};
 use crate::verdict::History;
-use crate::words::Phrase;
+use crate::words::{Phrase, TimeUnit};
 
 const BAND_WIDTHS: [usize; 4] = [10, 10, 22, 14];
 const MOST_SPARKS: usize = 60;
@@ -41,25 +41,46 @@ pub fn scale(author: Author<'_>, speed: Speed) -> Lines {
     vec![format!("  {}", names.join("|")), format!("  {marks}")]
 }
 
-pub fn sparkline(author: Author<'_>, history: &History) -> String {
-    let ramp: Vec<char> = RAMP.chars().collect();
+pub fn speeds(author: Author<'_>, history: &History) -> String {
     let top = history.max_mb_per_s.unwrap_or_default();
     let bottom = history
         .min_mb_per_s
         .unwrap_or_default()
         .min(top * HIGHEST_BOTTOM);
-    let spark = |bucket: &Bucket<'_>| match bucket.median() {
-        Some(speed) => {
-            let level = ((speed - bottom).over(top - bottom) * ramp.len() as f64) as usize;
-            ramp[level.min(ramp.len() - 1)]
+    let sparks = sparks(
+        &author.buckets(history, MOST_SPARKS),
+        Bucket::median,
+        bottom,
+        top,
+    );
+    format!("  {sparks}  {:.0}-{top:.0}", bottom.value())
+}
+
+pub fn durations(author: Author<'_>, history: &History) -> String {
+    let buckets = author.buckets(history, MOST_SPARKS);
+    let times = || buckets.iter().filter_map(Bucket::time);
+    let top = times().reduce(Quantity::max).unwrap_or_default();
+    let bottom = times().fold(top * HIGHEST_BOTTOM, Quantity::min);
+    let unit = TimeUnit::for_times_up_to(top);
+    let [from, to] = [bottom, top].map(|time| time.over(unit.length()));
+    let sparks = sparks(&buckets, Bucket::time, bottom, top);
+    format!("  {sparks}  {from:.0}-{to:.0} {}", unit.name())
+}
+
+fn sparks<'a, T: Quantity>(
+    buckets: &[Bucket<'a>],
+    figure_of: fn(&Bucket<'a>) -> Option<T>,
+    bottom: T,
+    top: T,
+) -> String {
+    let ramp: Vec<char> = RAMP.chars().collect();
+    let spark = |bucket: &Bucket<'a>| match figure_of(bucket) {
+        Some(figure) => {
+            let height = (figure.value() - bottom.value()) / (top.value() - bottom.value());
+            ramp[((height * ramp.len() as f64) as usize).min(ramp.len() - 1)]
         }
         None if bucket.failed() > 0 => 'x',
         None => ' ',
     };
-    let sparks: String = author
-        .buckets(history, MOST_SPARKS)
-        .iter()
-        .map(spark)
-        .collect();
-    format!("  {sparks}  {:.0}-{top:.0}", bottom.value())
+    buckets.iter().map(spark).collect()
 }

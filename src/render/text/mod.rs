@@ -98,7 +98,10 @@ pub fn log_lines(judged: &Judged<'_>) -> Vec<String> {
         let error = judged
             .subject()
             .and_then(|backup| author.short_error(backup));
-        lines.push(match error.or(author.restore_error()) {
+        let of_restore = judged
+            .recoveries()
+            .find_map(|recovery| author.restore_error(recovery));
+        lines.push(match error.or(of_restore) {
             Some(detail) => author.say(&Phrase::WithDetail {
                 message: author.findings(),
                 detail,

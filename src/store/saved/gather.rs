@@ -100,6 +100,7 @@ impl Gathered {
         let Some(mut whole) = self.whole else {
             bail!("it is not a whole gbakmeter report; save it again")
         };
+        whole.mark_as_saved_in(name);
         let place = |line: usize| Some(format!("{name}:{line}"));
         if self.ends_in_damage
             && let Some(line) = self.damaged_lines.pop()

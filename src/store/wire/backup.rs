@@ -49,6 +49,7 @@ pub struct BackupRecord<'a> {
     failure: Option<Failure>,
     file: Option<Cow<'a, str>>,
     pub host: Option<Cow<'a, str>>,
+    pub server: Option<Cow<'a, str>>,
     session: Option<Cow<'a, str>>,
     trial: Option<Trial>,
     route: Option<Route>,
@@ -97,6 +98,7 @@ impl<'a> BackupRecord<'a> {
                 .cloned(),
             file: backup.file.as_deref().map(Cow::from),
             host: backup.host().map(Cow::from),
+            server: backup.server.as_deref().map(Cow::from),
             session: backup.session().map(Cow::from),
             trial: backup.trial(),
             route: backup.route(),
@@ -143,6 +145,8 @@ impl From<BackupRecord<'_>> for Backup {
         };
         Self {
             origin: record.source.unwrap_or_else(|| Origin::file("")),
+            saved_in: None,
+            server: record.server.map(Into::into),
             tool: record.tool.unwrap_or(Tool::Gbak),
             database: record.database.map(Into::into),
             file: record.file.map(Into::into),

@@ -6,6 +6,7 @@ use crate::model::{
 };
 use crate::words::Words;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,9 +16,15 @@ pub struct RestoreRecord {
     basis: Option<Basis>,
     database: Option<String>,
     file: Option<String>,
+    backup_of: Option<String>,
+    host: Option<String>,
+    server: Option<Arc<str>>,
     started: Option<Moment>,
     seconds: Option<Seconds>,
     at_most_seconds: Option<Seconds>,
+    #[serde(skip_deserializing)]
+    data_seconds: Option<Seconds>,
+    index_seconds: Option<Seconds>,
     error: Option<String>,
     /// What `error` says, as data, where the words are ours.
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "if_known")]
@@ -34,9 +41,14 @@ impl RestoreRecord {
             basis: time.basis(),
             database: restore.database.clone(),
             file: restore.file.clone(),
+            backup_of: restore.backup_of.clone(),
+            host: restore.host.clone(),
+            server: restore.server.clone(),
             started: restore.started,
             seconds: time.exact(),
             at_most_seconds: time.upper_bound(),
+            data_seconds: restore.data_time(),
+            index_seconds: restore.index_time,
             error: cause.map(|cause| words.say(cause)),
             failure: cause
                 .filter(|cause| !matches!(cause, Failure::Said { .. }))
@@ -57,8 +69,13 @@ impl From<RestoreRecord> for Restore {
             .or(record.error.map(|text| Failure::Said { text }));
         Self {
             origin: record.source.unwrap_or_else(|| Origin::file("")),
+            saved_in: None,
+            server: record.server,
+            host: record.host,
             database: record.database,
             file: record.file,
+            backup_of: record.backup_of,
+            index_time: record.index_seconds,
             started: record.started,
             outcome: Outcome::new(
                 record.status.unwrap_or(Status::Unconfirmed),

@@ -3,12 +3,11 @@
 use super::interval::day_noise;
 use crate::model::{
     Conditions, Difference, HEAVY_LOAD, Incident, Measurements, Mismatch, Pairing, Percent,
-    Quantity, Share, Side, Topic, file_name, is_latency,
+    Quantity, Share, Side, Topic, file_name, identity, is_latency,
 };
 use crate::reference::METHOD;
 use crate::verdict::Judged;
 use crate::verdict::caveats::is_short_run;
-use crate::verdict::history::identity;
 use crate::verdict::metric::{COMMIT_METRIC, PAGE_WRITE_METRIC};
 use crate::verdict::series::{Series, series_of};
 use crate::verdict::stats::median;
@@ -174,7 +173,7 @@ fn counterparts_among_databases<'a>(
     }
     let mut pairs = Vec::new();
     // The surest likeness first: a database may have moved to another host or folder with the change.
-    for name_of in [host_and_path, path, bare_name] {
+    for name_of in [server_and_path, path, bare_name] {
         let mut unpaired: Vec<_> = news.iter().map(|&new| (name_of(new), new)).collect();
         let mut left = Vec::new();
         for old in olds {
@@ -195,8 +194,11 @@ fn counterparts_among_databases<'a>(
     pairs
 }
 
-fn host_and_path(series: &Series) -> Option<String> {
-    Some(format!("{:?}", (path(series), &series.host, &series.label)))
+fn server_and_path(series: &Series) -> Option<String> {
+    Some(format!(
+        "{:?}",
+        (path(series), &series.server, &series.label)
+    ))
 }
 
 fn path(series: &Series) -> Option<String> {

@@ -2,19 +2,21 @@
 
 mod of_backup;
 mod of_comparisons;
+mod of_histories;
 mod of_probes;
 mod of_restores;
 mod statements;
 
-pub use of_restores::{in_order as restores_in_order, result_of as restore_result};
+pub use of_histories::{change_finding, finding_of, window_finding};
+pub use of_restores::result_of as restore_result;
 pub use statements::{Advice, DiskAnswer, Finding, Headline, RestoreResult};
 
 use super::rated::{is_fast, is_slow};
 use super::{
-    Change, ChangeKind, Comparison, CrossCheck, DiskVerdict, History, Parts, Rated, Recommendation,
+    Comparison, CrossCheck, DiskVerdict, History, Limits, Parts, Rated, Recommendation, Recovery,
     Verdict,
 };
-use crate::model::{Incident, Measurements, Restore};
+use crate::model::{Incident, Measurements};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,7 +47,8 @@ pub struct Grounds<'a> {
     pub backups: &'a [Rated<'a>],
     pub subject: Option<usize>,
     pub databases: &'a [History],
-    pub latest_restore: Option<&'a Restore>,
+    pub stray_recoveries: &'a [Recovery],
+    pub limits: Limits,
     pub cross_check: Option<&'a CrossCheck>,
     pub comparisons: &'a [Comparison<'a>],
 }
@@ -97,15 +100,24 @@ impl Conclusion {
 pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
     let mut own = of_measurements(grounds);
     // A backup that cannot be restored is no good, however fast it was.
-    if grounds
-        .latest_restore
-        .is_some_and(|restore| !restore.finished())
-        && !own.findings.contains(&Finding::RestoreFailed)
+    let attached = grounds
+        .databases
+        .iter()
+        .filter_map(|history| history.recovery.as_ref());
+    let mut recoveries = attached.chain(grounds.stray_recoveries);
+    let is_told = |finding: &Finding| {
+        matches!(
+            finding,
+            Finding::RestoreFailed | Finding::RestoreOfFailed { .. }
+        )
+    };
+    if let Some(failed) = recoveries.find(|recovery| recovery.has_failed())
+        && !own.findings.iter().any(is_told)
     {
-        own.findings.push(Finding::RestoreFailed);
-        if own.tone != Tone::Bad {
-            own.tone = Tone::Doubtful;
-        }
+        own.findings.push(Finding::RestoreOfFailed {
+            name: failed.label.clone(),
+        });
+        own.tone = Tone::Bad;
     }
     if grounds.comparisons.is_empty() {
         return own;
@@ -119,16 +131,18 @@ pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
 fn of_measurements(grounds: &Grounds<'_>) -> Conclusion {
     let measured = grounds.measured;
     if let Some(row) = grounds.subject {
-        return of_one_backup(&grounds.backups[row], grounds.cross_check);
+        let mut conclusion = of_one_backup(&grounds.backups[row], grounds.cross_check);
+        conclusion.add_window(grounds.databases.first());
+        return conclusion;
     }
     if let Some(worst) = grounds.databases.first() {
-        return of_histories(grounds, worst);
+        return of_histories::conclude(grounds, worst);
     }
     if let Some(check) = grounds.cross_check {
         return of_probes::conclude(measured, check);
     }
-    if let Some(latest) = grounds.latest_restore {
-        return of_restores::conclude(latest);
+    if let Some(worst) = grounds.stray_recoveries.first() {
+        return of_restores::conclude(&measured.restores[worst.latest]);
     }
     if measured.benchmarks.is_empty() {
         return of_nothing(&measured.incidents);
@@ -215,75 +229,5 @@ fn headline_of(backup: &Rated<'_>, parts: Option<&Parts>) -> Headline {
             is_slow: part.disk == DiskVerdict::Slow,
         },
         _ => Headline::NamedBackup { name, rating },
-    }
-}
-
-fn of_histories(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
-    let latest = &grounds.backups[worst.latest];
-    let tested = grounds
-        .cross_check
-        .filter(|check| check.backup_mb_per_s.is_some());
-    let mut conclusion = of_one_backup(latest, tested);
-
-    let (name, rating) = (worst.label.clone(), latest.rating());
-    let count = grounds.backups.len();
-    let failed = grounds.databases.iter().map(|history| history.failed).sum();
-    conclusion.headline = match grounds.databases.len() {
-        1 => Headline::History {
-            name,
-            count,
-            failed,
-            rating,
-        },
-        databases => Headline::Databases {
-            databases,
-            count,
-            failed,
-            name,
-            rating,
-        },
-    };
-
-    if let Some(change) = worst.changes.last()
-        && change.percent.is_a_fall()
-        && latest.finished()
-    {
-        // After a fall, a speed above the line is no all-clear.
-        if is_fast(latest) && tested.is_none_or(|check| check.disk == DiskVerdict::Unproven) {
-            conclusion.findings = vec![Finding::StillFast];
-        }
-        conclusion.findings.insert(0, change_finding(change));
-        let database = of_backup::database_argument(latest);
-        conclusion.advice = match change.kind {
-            ChangeKind::Step => Advice::AskWhatChanged { database },
-            ChangeKind::Drift => Advice::LookForDrift { database },
-        };
-        if conclusion.tone != Tone::Bad {
-            conclusion.tone = Tone::Doubtful;
-        }
-    }
-    conclusion
-}
-
-pub fn change_finding(change: &Change) -> Finding {
-    let (kind, before, after) = (change.kind, change.before_mb_per_s, change.after_mb_per_s);
-    let (fell, by) = (change.percent.is_a_fall(), change.percent.as_share());
-    match change.date {
-        Some(date) => Finding::ChangedOnDate {
-            kind,
-            fell,
-            by,
-            date,
-            before,
-            after,
-        },
-        None => Finding::ChangedAtRecord {
-            kind,
-            fell,
-            by,
-            origin: change.source.clone(),
-            before,
-            after,
-        },
     }
 }

@@ -1,7 +1,8 @@
 //! What restores show where there is no backup. They have no band.
 
 use super::{Advice, Conclusion, Finding, Headline, Reasoning, RestoreResult, Tone};
-use crate::model::{Moment, Restore, Status, Time, file_name};
+use crate::model::{Restore, Status, Time, file_name};
+use crate::verdict::history::on_server;
 
 pub fn result_of(restore: &Restore) -> RestoreResult {
     match (restore.outcome.status(), restore.outcome.figures().time) {
@@ -13,20 +14,11 @@ pub fn result_of(restore: &Restore) -> RestoreResult {
     }
 }
 
-/// The oldest first; in the order of the input where any has no date.
-pub fn in_order(restores: &[Restore]) -> Vec<&Restore> {
-    let mut ordered: Vec<&Restore> = restores.iter().collect();
-    if restores.iter().all(|restore| restore.started.is_some()) {
-        ordered.sort_by_key(|restore| restore.started.map(Moment::clock));
-    }
-    ordered
-}
-
 pub fn conclude(latest: &Restore) -> Conclusion {
     let name = latest
         .database
         .as_deref()
-        .map(|database| file_name(database).to_owned());
+        .map(|database| on_server(file_name(database), latest.server.as_deref()));
     let headline = Headline::Restore {
         name,
         result: result_of(latest),

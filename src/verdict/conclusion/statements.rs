@@ -1,17 +1,21 @@
 //! All that a report can conclude.
 
 use crate::model::{
-    Fault, Gain, Micros, Mismatch, Obstacle, Origin, Percent, Seconds, Share, Speed, statements,
+    Bytes, Fault, Gain, Micros, Mismatch, Obstacle, Origin, Percent, Seconds, Share, Speed,
+    statements,
 };
-use crate::verdict::{ChangeKind, DiskVerdict, Duty, Limit, Metric, Rating, Verdict};
+use crate::verdict::{
+    Age, ChangeKind, Concern, Count, DiskVerdict, Duty, Lengthening, Limit, Metric, Rating, Verdict,
+};
 use chrono::NaiveDate;
 
 statements! {
     pub enum Headline {
         Backup { rating: Rating },
         NamedBackup { name: String, rating: Rating },
-        History { name: String, count: usize, failed: usize, rating: Rating },
-        Databases { databases: usize, count: usize, failed: usize, name: String, rating: Rating },
+        History { name: String, concern: Option<Concern>, count: usize, failed: usize, rating: Rating },
+        Databases { databases: usize, servers: usize, needs: Vec<Count>, name: Option<String> },
+        AllWell { databases: usize, servers: usize, name: String, rating: Rating },
         BothDisksSlow,
         WeakPart { duty: Duty, is_slow: bool },
         WeakPartBeside { name: String, duty: Duty, is_slow: bool },
@@ -122,6 +126,13 @@ statements! {
 
         ChangedOnDate { kind: ChangeKind, fell: bool, by: Share, date: NaiveDate, before: Speed, after: Speed },
         ChangedAtRecord { kind: ChangeKind, fell: bool, by: Share, origin: Origin, before: Speed, after: Speed },
+        FellLately { by: Share, days: u64, before: Speed, after: Speed },
+        Shrank { size: Bytes, usual: Bytes },
+        TooOld { age: Age },
+        Stopped { age: Age },
+        WillOutgrow { window: Seconds, date: NaiveDate, earliest: NaiveDate, latest: NaiveDate },
+        HasOutgrown { window: Seconds, date: NaiveDate },
+        Lengthened { cause: Lengthening },
 
         NowFailing { share: Share },
         Worse,
@@ -132,6 +143,7 @@ statements! {
         BenchmarkAlone,
         RestoreAlone,
         RestoreFailed,
+        RestoreOfFailed { name: String },
         SeveralFigures { sizes: String, times: String },
         NothingFound,
     }
@@ -183,6 +195,9 @@ statements! {
 
         AskWhatChanged { database: String },
         LookForDrift { database: String },
+        FindWhyItStopped,
+        CheckTheData,
+        MakeRoomInTheWindow { database: String },
 
         KeepTheChange,
         RollBack { suspect: Option<String> },

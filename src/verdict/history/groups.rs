@@ -1,79 +1,42 @@
 //! Which backups are of one database.
 
-use crate::model::{Backup, Moment, Tool, file_name};
+use crate::model::{Backup, Moment, Tool, file_name, grouped_by, identity};
 use chrono::{NaiveDate, NaiveDateTime};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 /// The positions of each database's backups, oldest first.
 pub fn groups(backups: &[Backup]) -> Vec<Vec<usize>> {
-    let names = Names::of(backups);
-    let has_several_hosts = backups
+    let servers = grouped_by(0..backups.len(), |row| backups[row].server.as_deref());
+    let databases = servers
         .iter()
-        .filter_map(Backup::host)
-        .collect::<HashSet<_>>()
-        .len()
-        > 1;
-    let adopted = adoptions(backups);
-    let mut positions = HashMap::new();
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for row in 0..backups.len() {
+        .flat_map(|rows| databases_of_a_server(backups, rows));
+    databases.map(|rows| oldest_first(backups, &rows)).collect()
+}
+
+fn databases_of_a_server(backups: &[Backup], rows: &[usize]) -> Vec<Vec<usize>> {
+    let names = Names::of(rows.iter().map(|&row| &backups[row]));
+    let adopted = adoptions(backups, rows);
+    let mut groups = grouped_by(rows.iter().copied(), |row| {
         let backup = &backups[adopted.get(&row).copied().unwrap_or(row)];
-        let host = if has_several_hosts {
-            backup.host()
-        } else {
-            None
-        };
-        let name = backup.database.as_deref().map(|name| names.resolve(name));
-        let position = *positions
-            .entry((name, backup.tool, host))
-            .or_insert(groups.len());
-        if position == groups.len() {
-            groups.push(Vec::new());
-        }
-        groups[position].push(row);
-    }
+        (
+            backup.database.as_deref().map(|name| names.resolve(name)),
+            backup.tool,
+        )
+    });
     adopt_nameless(backups, &mut groups);
     groups
-        .into_iter()
-        .map(|rows| oldest_first(backups, &rows))
-        .collect()
-}
-
-/// One spelling for a database however a source names it.
-pub fn identity(database: &str) -> String {
-    let lower = database.to_lowercase();
-    without_local_host(&lower)
-        .unwrap_or(&lower)
-        .replace('\\', "/")
-}
-
-fn without_local_host(name: &str) -> Option<&str> {
-    if let Some(path) = name.strip_prefix("inet://localhost/") {
-        return Some(path);
-    }
-    let after_host = name
-        .strip_prefix("localhost")
-        .or(name.strip_prefix("127.0.0.1"))?;
-    let after_port = match after_host.strip_prefix('/') {
-        Some(port) => port.trim_start_matches(|letter: char| letter.is_ascii_digit()),
-        None => after_host,
-    };
-    after_port.strip_prefix(':')
 }
 
 /// Each spelling in the input, with the identity that it stands for.
 struct Names<'a>(HashMap<&'a str, String>);
 
 impl<'a> Names<'a> {
-    fn of(backups: &'a [Backup]) -> Self {
-        let mut identities: HashMap<&str, String> = HashMap::new();
-        for name in backups
-            .iter()
-            .filter_map(|backup| backup.database.as_deref())
-        {
+    fn of(backups: impl Iterator<Item = &'a Backup>) -> Self {
+        let mut identities: HashMap<&str, String> = HashMap::default();
+        for name in backups.filter_map(|backup| backup.database.as_deref()) {
             identities.entry(name).or_insert_with(|| identity(name));
         }
-        let mut paths_ending_in: HashMap<String, HashSet<String>> = HashMap::new();
+        let mut paths_ending_in: HashMap<String, HashSet<String>> = HashMap::default();
         for path in identities.values().filter(|path| file_name(path) != *path) {
             paths_ending_in
                 .entry(file_name(path).to_owned())
@@ -104,14 +67,15 @@ fn log_of(backup: &Backup) -> Option<(&str, Tool)> {
 
 /// A backup that fails to attach never prints its database's name. In a log that names only one
 /// database, it is that one's. Returns each such row with a row that has the name.
-fn adoptions(backups: &[Backup]) -> HashMap<usize, usize> {
-    let mut adopted = HashMap::new();
-    if backups.iter().all(|backup| backup.database.is_some()) {
+fn adoptions(backups: &[Backup], rows: &[usize]) -> HashMap<usize, usize> {
+    let mut adopted = HashMap::default();
+    let all = || rows.iter().map(|&row| (row, &backups[row]));
+    if all().all(|(_, backup)| backup.database.is_some()) {
         return adopted;
     }
     // None once a log has named a second database.
-    let mut sole_name_in: HashMap<(&str, Tool), Option<usize>> = HashMap::new();
-    for (row, backup) in backups.iter().enumerate() {
+    let mut sole_name_in: HashMap<(&str, Tool), Option<usize>> = HashMap::default();
+    for (row, backup) in all() {
         let (Some(_), Some(log)) = (&backup.database, log_of(backup)) else {
             continue;
         };
@@ -120,7 +84,7 @@ fn adoptions(backups: &[Backup]) -> HashMap<usize, usize> {
             *first = None;
         }
     }
-    for (row, backup) in backups.iter().enumerate() {
+    for (row, backup) in all() {
         if backup.database.is_none()
             && let Some(log) = log_of(backup)
             && let Some(&Some(named)) = sole_name_in.get(&log)

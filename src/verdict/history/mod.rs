@@ -1,12 +1,23 @@
 //! What many backups of one database show together.
 
+mod curve;
 mod groups;
+mod labels;
 mod nights;
+mod recent;
+#[cfg(test)]
+mod simulations;
 mod trend;
+mod window;
 
-pub use groups::{groups, identity};
+pub use groups::groups;
+pub use labels::on_server;
+pub use recent::{Fall, Shrinkage};
+pub use window::{Lengthening, Outgrowing};
 
+use super::attention::Concern;
 use super::rated::gbak_speed;
+use super::recovery::Recovery;
 use super::stats::median;
 use crate::model::{
     Backup, Bytes, Moment, Named, Origin, Percent, Quantity, Seconds, Speed, Tool, Trial, file_name,
@@ -14,7 +25,8 @@ use crate::model::{
 use crate::reference::{Band, METHOD};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use strum::{IntoStaticStr, VariantArray};
 
 /// Growth is the median of this many backups at the end, against as many at the start.
@@ -23,8 +35,15 @@ const GROWTH_BACKUPS: std::ops::RangeInclusive<usize> = 3..=7;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct History {
     pub database: Option<String>,
+    pub server: Option<Arc<str>>,
     /// A name that no other database in the report has. Monitoring systems know the database by it.
     pub label: String,
+    /// The same among the databases of its server.
+    #[serde(skip)]
+    pub name: String,
+    /// The most urgent first.
+    #[serde(rename = "attention")]
+    pub concerns: Vec<Concern>,
     pub backups: usize,
     pub failed: usize,
     /// Index into the report's backups.
@@ -37,6 +56,18 @@ pub struct History {
     pub bands: BTreeMap<Band, usize>,
     pub missing_nights: Vec<NaiveDate>,
     pub growth: Option<Growth>,
+    pub outgrows_window: Option<NaiveDate>,
+    #[serde(rename = "window")]
+    pub outgrowing: Option<Outgrowing>,
+    #[serde(rename = "restores")]
+    pub recovery: Option<Recovery>,
+    #[serde(skip)]
+    pub fall: Option<Fall>,
+    #[serde(skip)]
+    pub shrinkage: Option<Shrinkage>,
+    /// The most days that usually pass between two backups, if there is a schedule.
+    #[serde(skip)]
+    pub usual_pause: Option<i64>,
     /// Backups that never named their database, with named ones after them: no cause for an alert now.
     #[serde(skip)]
     pub is_past: bool,
@@ -60,6 +91,7 @@ impl Named for ChangeKind {}
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Change {
     pub database: Option<String>,
+    pub server: Option<Arc<str>>,
     pub kind: ChangeKind,
     /// The first night at the new speed, or the start of the drift.
     pub date: Option<NaiveDate>,
@@ -80,30 +112,20 @@ pub struct Growth {
     pub speed_percent: Percent,
 }
 
-/// The worst first: a failed latest backup, then the slowest.
-pub fn histories(backups: &[Backup]) -> Vec<History> {
+/// Their restores and their concerns are yet to be added.
+pub fn histories(backups: &[Backup], window: Option<Seconds>) -> Vec<History> {
     let mut histories: Vec<History> = groups(backups)
         .into_iter()
-        .map(|rows| summarize(backups, rows))
+        .map(|rows| summarize(backups, rows, window))
         .collect();
-    label_apart(backups, &mut histories);
-    mark_the_past(backups, &mut histories);
-    histories.sort_by(|a, b| rank(backups, a).total_cmp(&rank(backups, b)));
-    histories
-}
-
-fn rank(backups: &[Backup], history: &History) -> f64 {
-    let latest = &backups[history.latest];
-    if history.is_past {
-        f64::INFINITY
-    } else if !latest.finished() {
-        f64::NEG_INFINITY
-    } else {
-        latest
-            .speed()
-            .or(history.median_mb_per_s)
-            .map_or(f64::MAX, Speed::value)
+    let has_several_servers = histories
+        .windows(2)
+        .any(|pair| pair[0].server != pair[1].server);
+    for of_one_server in histories.chunk_by_mut(|a, b| a.server == b.server) {
+        labels::label_apart(of_one_server, has_several_servers);
+        mark_the_past(backups, of_one_server);
     }
+    histories
 }
 
 fn mark_the_past(backups: &[Backup], histories: &mut [History]) {
@@ -122,29 +144,11 @@ fn mark_the_past(backups: &[Backup], histories: &mut [History]) {
     }
 }
 
-/// Databases that share a label get their whole path, and if that is not enough, their host.
-fn label_apart(backups: &[Backup], histories: &mut [History]) {
-    for history in with_shared_label(histories) {
-        if let Some(database) = &history.database {
-            history.label.clone_from(database);
-        }
-    }
-    for history in with_shared_label(histories) {
-        if let Some(host) = backups[history.latest].host() {
-            history.label = format!("{} on {host}", history.label);
-        }
-    }
-}
-
-fn with_shared_label(histories: &mut [History]) -> Vec<&mut History> {
-    let mut counts: HashMap<String, usize> = HashMap::new();
-    for history in histories.iter() {
-        *counts.entry(history.label.clone()).or_default() += 1;
-    }
-    histories
-        .iter_mut()
-        .filter(|history| counts[&history.label] > 1)
-        .collect()
+/// Whether it is what the nightly job makes: all of the database, by gbak, by itself.
+pub fn is_whole(backup: &Backup) -> bool {
+    let is_an_extra =
+        backup.is_sample() || backup.mode.partial || backup.trial() == Some(Trial::Stream);
+    backup.finished() && backup.tool == Tool::Gbak && !is_an_extra
 }
 
 /// Whether a backup's figures can be held against its neighbours'.
@@ -169,7 +173,7 @@ impl Typical {
     }
 }
 
-fn summarize(backups: &[Backup], rows: Vec<usize>) -> History {
+fn summarize(backups: &[Backup], rows: Vec<usize>, window: Option<Seconds>) -> History {
     let all = || rows.iter().map(|&row| &backups[row]);
     let mut timed = rows.clone();
     timed.retain(|&row| is_comparable(&backups[row]));
@@ -189,11 +193,18 @@ fn summarize(backups: &[Backup], rows: Vec<usize>) -> History {
         Tool::Gbak => (name.to_owned(), &timed[..]),
         Tool::Nbackup => (format!("{name} (nbackup)"), &[][..]),
     };
+    let latest = latest(backups, &rows);
+    let whole: Vec<&Backup> = all().filter(|backup| is_whole(backup)).collect();
+    let nights = nights::timed(&whole);
+    let outgrowing = window.and_then(|window| window::outgrowing(&nights, window));
     History {
+        server: backups[latest].server.clone(),
+        name: label.clone(),
         label,
+        concerns: Vec::new(),
         backups: rows.len(),
         failed: all().filter(|backup| !backup.finished()).count(),
-        latest: latest(backups, &rows),
+        latest,
         median_mb_per_s: typical.as_ref().map(|typical| typical.speed),
         min_mb_per_s: speeds().reduce(Quantity::min),
         max_mb_per_s: speeds().reduce(Quantity::max),
@@ -202,6 +213,12 @@ fn summarize(backups: &[Backup], rows: Vec<usize>) -> History {
         bands,
         missing_nights: nights::missing(all().map(|backup| backup.started)),
         growth: growth(backups, comparable),
+        outgrows_window: outgrowing.map(|outgrowing| outgrowing.date),
+        outgrowing,
+        recovery: None,
+        fall: recent::fall(&nights, backups[latest].started.map(Moment::date)),
+        shrinkage: recent::shrinkage(&whole),
+        usual_pause: nights::usual_pause(all().filter_map(|backup| backup.started)),
         changes: changes(backups, comparable, database.as_deref()),
         is_past: false,
         database,
@@ -226,6 +243,7 @@ fn changes(backups: &[Backup], timed: &[usize], database: Option<&str>) -> Vec<C
         let row = timed[shift.index];
         changes.push(Change {
             database: database.map(str::to_owned),
+            server: backups[row].server.clone(),
             kind: shift.kind,
             date: backups[row].started.map(Moment::date),
             percent: Percent::change(shift.before.value(), shift.after.value()),

@@ -1,6 +1,6 @@
-//! The nights on which a backup was due and did not come.
+//! A history night by night: its schedule, the nights that are missing, and one backup for each of the others.
 
-use crate::model::Moment;
+use crate::model::{Backup, Bytes, Moment, Quantity, Seconds, Speed};
 use chrono::{Datelike, NaiveDate, TimeDelta, Timelike};
 use std::collections::BTreeSet;
 
@@ -10,6 +10,73 @@ const FEWEST_DATES: usize = 4;
 const LONGEST_HISTORY_DAYS: i64 = 50 * 366;
 /// A weekday that was left out this much more often than not is no part of a daily schedule.
 const DAY_OFF_BALANCE: i32 = -2;
+/// The schedule is taken from this many latest pauses between backups.
+const LATEST_PAUSES: usize = 30;
+/// All but the longest tenth of them are the schedule's own, as weekends are.
+const ODD_PAUSES_ONE_IN: usize = 10;
+
+/// The backup of middle length among those of one date.
+#[derive(Debug, Clone, Copy)]
+pub struct Night {
+    pub date: Option<NaiveDate>,
+    pub time: Seconds,
+    pub size: Option<Bytes>,
+}
+
+impl Night {
+    pub fn speed(&self) -> Option<Speed> {
+        self.size?.per(self.time)
+    }
+}
+
+/// One figure a night keeps the daily rhythm of an hourly job out of a trend. `whole` is the oldest first.
+pub fn timed(whole: &[&Backup]) -> Vec<Night> {
+    let is_dated = whole.last().is_some_and(|latest| latest.started.is_some());
+    let mut all = Vec::new();
+    for backup in whole {
+        let date = backup.started.filter(|_| is_dated).map(Moment::date);
+        if let Some(time) = backup.seconds()
+            && time > Seconds::ZERO
+            && date.is_some() == is_dated
+        {
+            all.push(Night {
+                date,
+                time,
+                size: backup.size(),
+            });
+        }
+    }
+    let middle = |night: &mut [Night]| {
+        *night
+            .select_nth_unstable_by(night.len() / 2, |a, b| a.time.order(&b.time))
+            .1
+    };
+    all.chunk_by_mut(|a, b| is_dated && a.date == b.date)
+        .map(middle)
+        .collect()
+}
+
+/// The most days that usually pass from one backup to the next. `starts` is the oldest first.
+pub fn usual_pause(starts: impl DoubleEndedIterator<Item = Moment>) -> Option<i64> {
+    let mut dates: Vec<NaiveDate> = Vec::new();
+    for date in starts.rev().map(Moment::date) {
+        if dates.len() > LATEST_PAUSES {
+            break;
+        }
+        if dates.last() != Some(&date) {
+            dates.push(date);
+        }
+    }
+    if dates.len() < FEWEST_DATES {
+        return None;
+    }
+    let mut pauses: Vec<i64> = dates
+        .windows(2)
+        .map(|pair| (pair[0] - pair[1]).num_days())
+        .collect();
+    pauses.sort_unstable();
+    Some(pauses[pauses.len() - 1 - pauses.len() / ODD_PAUSES_ONE_IN])
+}
 
 /// Dates with no backup on a weekday that usually has one.
 pub fn missing(starts: impl Iterator<Item = Option<Moment>>) -> Vec<NaiveDate> {

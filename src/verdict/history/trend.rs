@@ -1,4 +1,4 @@
-//! Finds steps and drifts in a series of speeds.
+//! Finds steps and drifts in a series of speeds or times.
 //!
 //! The logarithms are cut, top down, into stretches that are level or sloped. Each cut and each
 //! slope must pay for itself in units of the series' own long-run noise.
@@ -34,43 +34,82 @@ pub struct Shift {
     pub after: Speed,
 }
 
-pub fn shifts(speeds: &[Speed]) -> Vec<Shift> {
-    if speeds.len() < 2 * SHORTEST_STRETCH {
+/// Nights along which a series is level, or changes at one rate.
+pub struct Stretch<T> {
+    pub nights: Range<usize>,
+    pub first: T,
+    pub last: T,
+}
+
+impl<T: Quantity> Stretch<T> {
+    /// Its level on one of its nights.
+    pub fn at(&self, night: usize) -> T {
+        let along = (night - self.nights.start) as f64 / (self.nights.len() - 1) as f64;
+        (self.first.value() * self.last.over(self.first).powf(along)).into()
+    }
+
+    pub fn is_a_step_from(&self, previous: &Self) -> bool {
+        is_a_change(previous.last, self.first)
+    }
+}
+
+fn is_a_change<T: Quantity>(before: T, after: T) -> bool {
+    (after.over(before) - 1.0).abs() >= SMALLEST_CHANGE
+}
+
+/// None for a series too short to have two.
+pub fn stretches<T: Quantity>(values: &[T]) -> Vec<Stretch<T>> {
+    if values.len() < 2 * SHORTEST_STRETCH {
         return Vec::new();
     }
-    let logs: Vec<f64> = speeds.iter().map(|speed| speed.value().ln()).collect();
+    let logs: Vec<f64> = values.iter().map(|value| value.value().ln()).collect();
     let noise = Noise::of(&logs);
     let sums = Sums::new(
         &without_outliers(&logs, noise.deviation),
         noise.long_run_variance,
     );
-    let mut stretches = Vec::new();
-    sums.cut(0..logs.len(), DEEPEST_CUT, &mut stretches);
+    let mut ranges = Vec::new();
+    sums.cut(0..logs.len(), DEEPEST_CUT, &mut ranges);
+    let fitted = |nights: Range<usize>| {
+        let fit = sums.fit(nights.clone());
+        Stretch {
+            nights,
+            first: fit.first.exp().into(),
+            last: fit.last.exp().into(),
+        }
+    };
+    ranges.into_iter().map(fitted).collect()
+}
 
+pub fn shifts(speeds: &[Speed]) -> Vec<Shift> {
     let mut found = Vec::new();
     let mut previous_end = None;
-    for stretch in stretches {
-        let fit = sums.fit(stretch.clone());
-        let mut add = |kind, before: f64, after: f64| {
-            if ((after - before).exp() - 1.0).abs() >= SMALLEST_CHANGE {
-                let (before, after) = (Speed(before.exp()), Speed(after.exp()));
+    for Stretch {
+        nights,
+        first,
+        last,
+    } in stretches(speeds)
+    {
+        let step = (ChangeKind::Step, previous_end.unwrap_or(first), first);
+        for (kind, before, after) in [step, (ChangeKind::Drift, first, last)] {
+            if is_a_change(before, after) {
                 found.push(Shift {
                     kind,
-                    index: stretch.start,
+                    index: nights.start,
                     before,
                     after,
                 });
             }
-        };
-        add(
-            ChangeKind::Step,
-            previous_end.unwrap_or(fit.first),
-            fit.first,
-        );
-        add(ChangeKind::Drift, fit.first, fit.last);
-        previous_end = Some(fit.last);
+        }
+        previous_end = Some(last);
     }
     found
+}
+
+/// The logarithms of a series long enough for `stretches`, without its accidents.
+pub fn cleaned_logs(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let logs: Vec<f64> = values.map(f64::ln).collect();
+    without_outliers(&logs, Noise::of(&logs).deviation)
 }
 
 struct Noise {

@@ -48,6 +48,9 @@ impl Segmenter {
             return;
         };
         output.push(number, line);
+        if message == Message::CreatingIndexes {
+            output.indexes_stamp = own_stamp();
+        }
         if matches!(
             message,
             Message::Closing(_) | Message::GoingHome | Message::Exiting

@@ -1,6 +1,7 @@
 //! Notices backups that something else starts, and hands each to a tracker.
 
 mod part;
+mod scan;
 mod tracker;
 
 use super::conclude::conclude;
@@ -12,8 +13,9 @@ use anyhow::{Context, Result, ensure};
 use notify::event::{AccessKind, AccessMode, EventKind, EventKindMask};
 use notify::{RecursiveMode, Watcher as _};
 use part::{Part, Signature};
+use scan::{Listing, Schedule};
 use std::cell::LazyCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant, SystemTime};
@@ -21,10 +23,6 @@ use tracker::Tracker;
 
 /// Ctrl-C is noticed within this.
 const LONGEST_SLEEP: Duration = Duration::from_millis(500);
-/// A scan may take this part of the time between scans.
-const SCAN_BUDGET: u32 = 2000;
-const SCAN_BESIDE_EVENTS: Duration = Duration::from_secs(5);
-const SCAN_WITHOUT_EVENTS: Duration = Duration::from_secs(1);
 /// A file changed this recently may still be being written.
 const RECENT: Duration = Duration::from_secs(120);
 const REMEMBERED: usize = 256;
@@ -49,12 +47,11 @@ pub struct Watch {
     ),
     hears_closes: bool,
     may_hold: bool,
-    at_rest: HashMap<PathBuf, Signature>,
+    at_rest: Listing,
     trackers: Vec<Tracker>,
     /// The latest backups reported, by which their renamed files, copies and lingering processes are known.
     reported: VecDeque<Reported>,
-    poll: Duration,
-    last_scan: Instant,
+    schedule: Schedule,
 }
 
 /// Looked up only if needed, and once for a whole batch of events.
@@ -137,28 +134,30 @@ impl Watch {
         });
         let may_hold = is_local && os::CAN_HOLD_FILES;
 
+        let hears_closes = may_hold && watcher.is_some();
         let mut watch = Self {
-            hears_closes: may_hold && watcher.is_some(),
+            hears_closes,
             _source: (sender, watcher),
             folder,
             only,
             options,
             events,
             may_hold,
-            at_rest: HashMap::new(),
+            at_rest: Listing::default(),
             trackers: Vec::new(),
             reported: VecDeque::new(),
-            poll: Duration::ZERO,
-            last_scan: Instant::now(),
+            schedule: Schedule::new(hears_closes),
         };
         watch.at_rest = watch.scan();
         let writers = look_for_writers();
-        for (path, signature) in watch.at_rest.clone() {
-            if writers.iter().any(|writer| writer.writes(&path))
-                || signature.modified.elapsed().is_ok_and(|age| age < RECENT)
-            {
-                watch.consider(&path, &writers, true);
-            }
+        let may_be_in_the_making = |(path, signature): &(&PathBuf, &Signature)| {
+            signature.modified.elapsed().is_ok_and(|age| age < RECENT)
+                || writers.iter().any(|writer| writer.writes(path))
+        };
+        let recent = watch.at_rest.iter().filter(may_be_in_the_making);
+        let recent: Vec<PathBuf> = recent.map(|(path, _)| path.clone()).collect();
+        for path in recent {
+            watch.consider(&path, &writers, true);
         }
         Ok(watch)
     }
@@ -167,49 +166,17 @@ impl Watch {
         self.only.is_some()
     }
 
-    fn scan(&mut self) -> HashMap<PathBuf, Signature> {
-        let began = Instant::now();
-        let cpu_before = os::own_cpu_time();
-        let mut files = HashMap::new();
-        for path in self.paths_to_scan() {
-            // A listing's sizes can lag on Windows; a file's own do not.
-            if let Some(signature) = path.metadata().ok().as_ref().and_then(Signature::of) {
-                files.insert(path, signature);
-            }
-        }
-        let cost = os::own_cpu_time()
-            .zip(cpu_before)
-            .map_or(began.elapsed(), |(now, before)| now - before);
-        let shortest = if self.hears_closes {
-            SCAN_BESIDE_EVENTS
-        } else {
-            SCAN_WITHOUT_EVENTS
-        };
-        self.poll = (cost * SCAN_BUDGET).max(shortest);
-        self.last_scan = Instant::now();
-        files
-    }
-
     /// A named file's folder matters only at the start, and for the other parts of a split backup.
-    fn paths_to_scan(&self) -> Vec<PathBuf> {
-        let is_split = self
-            .trackers
-            .iter()
-            .filter_map(Tracker::header)
-            .any(|header| header.part.is_some());
+    fn scan(&mut self) -> Listing {
+        let mut headers = self.trackers.iter().filter_map(Tracker::header);
+        let is_split = headers.any(|header| header.part.is_some());
         let depth = match &self.only {
-            Some(only) if !is_split && !self.at_rest.is_empty() => return vec![only.clone()],
+            Some(_) if !is_split && !self.at_rest.is_empty() => 0,
             Some(_) => 1,
             None => usize::MAX,
         };
-        let entries = walkdir::WalkDir::new(&self.folder)
-            .max_depth(depth)
-            .into_iter()
-            .flatten();
-        entries
-            .map(walkdir::DirEntry::into_path)
-            .chain(self.only.clone())
-            .collect()
+        let (folder, only) = (&self.folder, self.only.as_deref());
+        self.schedule.timing(|| scan::files_in(folder, depth, only))
     }
 
     fn parts(&mut self) -> impl Iterator<Item = &mut Part> {
@@ -323,7 +290,7 @@ impl Watch {
             {
                 self.take_event(&event, at, &writers);
             }
-            if self.last_scan.elapsed() >= self.poll {
+            if self.schedule.is_due() {
                 let files = self.scan();
                 self.at_rest
                     .retain(|path, _| files.contains_key(path) || self.only.is_some());
@@ -376,7 +343,9 @@ impl Watch {
         let backup = if self.reported.iter().any(is_copy_of) {
             None
         } else {
-            tracker.finish(self.options.zone, self.poll).map(conclude)
+            tracker
+                .finish(self.options.zone, self.schedule.pause)
+                .map(conclude)
         };
         if backup.is_none() && done.header.is_some() {
             warn("passed over a copy of an earlier backup; if gbak runs in another time zone, give --utc-offset".to_owned());

@@ -77,12 +77,13 @@ impl EndedRestore {
             Time::AtMost(self.elapsed.into(), Basis::Measured)
         };
         let (file, database) = self.gbak.source_and_target().unzip();
+        let outcome = Outcome::new(status, Figures::new(None, time), Some(cause));
         Restore {
-            origin: Origin::Run,
             database: database.map(str::to_owned),
             file: file.map(str::to_owned),
             started: Some(self.started.into()),
-            outcome: Outcome::new(status, Figures::new(None, time), Some(cause)),
+            index_time: transcript.index_time(),
+            ..Restore::new(Origin::Run, outcome)
         }
     }
 }
