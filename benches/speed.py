@@ -90,6 +90,16 @@ def formats(program: str) -> None:
     print(f"the same from a sheet {sheet:.2f} s; compare --at {split:.2f} s; {peak_mb(program, 'analyze', 'fleet.json'):.0f} MB")
 
 
+def fleet(program: str) -> None:
+    inputs.write_servers(Path("servers"), 1000, 3 * 365)
+    command = [program, "analyze", "servers", "--window", "1h"]
+    if "1000 databases on 1000 servers" not in subprocess.run(command, capture_output=True, text=True, check=True).stdout:
+        sys.exit("not all servers were told apart")
+    for form, seconds in zip(FORMATS, race([[*command, "-f", form] for form in FORMATS], 1)):
+        print(f"1,000 servers of three years, logs to {form:10} {seconds:.2f} s, {peak_mb(*command, '-f', form):.0f} MB", flush=True)
+    shutil.rmtree("servers")
+
+
 def history(program: str) -> None:
     inputs.write_history(Path("history.jsonl"), ROOT / "fixtures/diagnoses/database-capped-tcp.json", program, 100_000)
     command = [program, "analyze", "history.jsonl", "-f", "nagios"]
@@ -115,7 +125,7 @@ def main(program: str, *wanted: str) -> None:
     program = str(Path(program).resolve())
     with tempfile.TemporaryDirectory(dir=Path(program).parent) as scratch:
         os.chdir(scratch)
-        for part in (startup, logs, million, files, formats, history, run):
+        for part in (startup, logs, million, files, formats, fleet, history, run):
             if not wanted or part.__name__ in wanted:
                 part(program)
 

@@ -8,6 +8,7 @@ mod checks;
 mod compare;
 mod composed;
 mod diagnosis;
+mod fleet;
 mod formats;
 mod gates;
 mod logs;

@@ -18,7 +18,7 @@ use maud::{Markup, PreEscaped, html};
 pub const OPENING: &str = "<!DOCTYPE html><html lang=\"en\" class=\"gbakmeter\">";
 
 /// Only the first databases have charts with a note for each night, which keeps a fleet's page small.
-const MOST_IN_FULL: usize = 5;
+const MOST_IN_FULL: usize = 10;
 const RANKING: &str = "ranking";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +72,7 @@ fn section_of(author: Author<'_>, section: &Section<'_>) -> Markup {
         Detail::Full
     };
     html! {
-        section.far[is_far_down] id=[section.rank.map(id_of)] {
+        section class=[is_far_down.then_some("far")] id=[section.rank.map(id_of)] {
             h2 {
                 (plain(&section.title))
                 @if section.rank.is_some() { " " a href={ "#" (RANKING) } { (author.say(&Caption::ToTheTable)) } }

@@ -13,11 +13,13 @@ fn each_kind(site: &Site) -> Vec<Vec<String>> {
             (0..40).map(|night| Some(if night < 20 { 400 } else { 600 })),
         ),
     );
+    crate::fleet::seeded::write_fleet(site, 12);
     let [before, after] =
         ["before", "after"].map(|name| fixture(&format!("format-1/baselines/{name}")));
     let inputs = [
         "hostile.json".into(),
         "nights.log".into(),
+        "fleet".into(),
         fixture("logs"),
         fixture("benchmarks"),
         fixture("format-1/history.jsonl"),

@@ -3,6 +3,7 @@
 mod baseline;
 mod check;
 mod consumers;
+mod dashboard;
 mod docs;
 mod faults;
 mod files;

@@ -236,11 +236,10 @@ impl Watch {
             .header
             .as_ref()
             .is_some_and(|header| header.part.is_some());
-        if writer.is_some() || (!part.is_foreign && (is_wanted || is_a_part)) {
-            let tracker = Tracker::new(part, writer, before, is_first_look);
-            if !is_first_look || tracker.is_unfinished() {
-                self.trackers.push(tracker);
-            }
+        let is_at_rest = is_first_look && !part.is_unfinished();
+        if writer.is_some() || (!part.is_foreign && !is_at_rest && (is_wanted || is_a_part)) {
+            self.trackers
+                .push(Tracker::new(part, writer, before, is_first_look));
         }
     }
 

@@ -1,8 +1,8 @@
 //! One file of a backup that is being written.
 
 use crate::firebird::fbk::{Body, Header};
-use crate::firebird::file_set::Member;
-use crate::model::Bytes;
+use crate::firebird::file_set::{FileSet, Member};
+use crate::model::{Answer, Bytes};
 use crate::os;
 use std::fs::{File, Metadata};
 use std::io::{self, Seek};
@@ -110,6 +110,12 @@ impl Part {
         } else {
             None
         };
+    }
+
+    /// Whether a file found at the start is still being written, or was never finished.
+    pub fn is_unfinished(&self) -> bool {
+        let is_cut = || FileSet::new(std::slice::from_ref(self)).is_whole() == Answer::No;
+        self.is_locked || (self.header.is_some() && is_cut())
     }
 
     pub fn tail(&self) -> Option<Vec<u8>> {

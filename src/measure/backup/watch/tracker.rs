@@ -232,13 +232,6 @@ impl Tracker {
         quiet >= ABANDONED || (quiet >= enough_if_whole && self.files().is_whole() != Answer::No)
     }
 
-    /// Whether a file found at the start is still being written, or was never finished.
-    pub fn is_unfinished(&self) -> bool {
-        self.writer.is_some()
-            || self.parts[0].is_locked
-            || (self.header().is_some() && self.files().is_whole() == Answer::No)
-    }
-
     /// An overwritten file had the old backup's header when we first saw it.
     pub fn reread(&mut self) {
         for part in &mut self.parts {
