@@ -184,10 +184,16 @@ impl Output {
     /// Judges, records and shows a report, and returns the exit code.
     pub fn finish(&self, mut measured: Measurements, ending: Ending) -> Result<i32> {
         measured.created.get_or_insert_with(Moment::now);
+        let recorded = match self.record {
+            Some(_) => self.record(&judge(&measured, self.limits())),
+            None => Ok(()),
+        };
+        if self.anonymize {
+            measured = render::anonymize(measured);
+        }
         // The process is about to end, and a large report takes a while to free.
         let judged = ManuallyDrop::new(judge(Box::leak(Box::new(measured)), self.limits()));
-        let recorded = self.record(&judged);
-        self.show(&judged, Stream::Stdout)?;
+        self.write(&judged, Stream::Stdout)?;
         recorded?;
         Ok(self.exit_code(&judged, ending))
     }

@@ -43,7 +43,7 @@ impl Session {
 
     pub fn add_backup(&mut self, backup: Backup, trial: Option<Trial>) {
         let live = Live {
-            host: self.measured.host.clone(),
+            host: self.measured.host.as_deref().map(Into::into),
             session: self.id.clone(),
             trial,
             ..*backup.live.unwrap_or_default()

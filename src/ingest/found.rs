@@ -174,8 +174,15 @@ impl Found {
         }
     }
 
+    /// Adds what one folder held, with the dates that its files settle for one another.
+    pub fn absorb_folder(&mut self, mut folder: Self) {
+        folder.settle(None);
+        folder.note_unsettled();
+        self.absorb(folder);
+    }
+
     /// Gives up on the dates that nothing settled.
-    pub fn note_unsettled(&mut self) {
+    fn note_unsettled(&mut self) {
         for (record, _) in self.unsettled.drain(..) {
             if let Record::Backup(position) = record {
                 self.measured.backups[position]

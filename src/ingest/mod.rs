@@ -36,7 +36,7 @@ use source::Source;
 use std::path::{Path, PathBuf};
 
 /// Files are read this many at a time, which bounds what waits to be merged.
-const BATCH: usize = 2048;
+const BATCH: usize = 128;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -129,7 +129,7 @@ pub fn read_stream(stream: impl std::io::Read, name: &str, options: &Options) ->
         .read_stream(stream),
         options.date_order,
     );
-    identified(finish([found], options), None)
+    identified(finish(Found::default(), found, options), None)
 }
 
 fn read_one(path: &Path, options: &Options, thorough: bool, budget: &Budget<'_>) -> Result<Found> {
@@ -171,7 +171,7 @@ fn read_files(
         Err(error) => Err(anyhow::anyhow!("{error}")),
     };
     // One night's log may not show its order of day and month, but its neighbours' do.
-    let mut folders: Vec<(Option<&Path>, Found)> = Vec::new();
+    let (mut folder, mut in_folder, mut all) = (None, Found::default(), Found::default());
     for (number, batch) in files.chunks(BATCH).enumerate() {
         progress(number * BATCH, files.len());
         let results: Vec<_> = if let [only] = batch {
@@ -181,27 +181,18 @@ fn read_files(
         };
         budget.check()?;
         for ((path, _), result) in batch.iter().zip(results) {
-            if folders
-                .last()
-                .is_none_or(|(folder, _)| *folder != path.parent())
-            {
-                folders.push((path.parent(), Found::default()));
+            if folder != path.parent() {
+                all.absorb_folder(std::mem::take(&mut in_folder));
+                folder = path.parent();
             }
-            if let Some((_, found)) = folders.last_mut() {
-                found.take(&path.to_string_lossy(), result, options.date_order);
-            }
+            in_folder.take(&path.to_string_lossy(), result, options.date_order);
         }
     }
-    Ok(finish(folders.into_iter().map(|(_, found)| found), options))
+    Ok(finish(all, in_folder, options))
 }
 
-fn finish(folders: impl IntoIterator<Item = Found>, options: &Options) -> Measurements {
-    let mut all = Found::default();
-    for mut found in folders {
-        found.settle(None);
-        found.note_unsettled();
-        all.absorb(found);
-    }
+fn finish(mut all: Found, last_folder: Found, options: &Options) -> Measurements {
+    all.absorb_folder(last_folder);
     all.weigh_hearsay();
     let mut measured = all.measured;
     let of_files = backup_file::into_backups(all.backup_files, options.zone);

@@ -43,12 +43,12 @@ pub struct Details {
 /// What is known only of a backup that was measured while it ran.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Live {
-    pub host: Option<String>,
+    pub host: Option<Arc<str>>,
     /// Ties a backup to the probes and conditions taken with it.
     pub session: Option<String>,
     pub trial: Option<Trial>,
     pub route: Option<Route>,
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<Box<Evidence>>,
     pub experiments: Option<Box<Experiments>>,
 }
 
@@ -310,7 +310,7 @@ impl Backup {
     }
 
     pub fn evidence(&self) -> Option<&Evidence> {
-        self.live.as_ref()?.evidence.as_ref()
+        self.live.as_ref()?.evidence.as_deref()
     }
 
     /// No other command measures the processor.

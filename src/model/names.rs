@@ -1,8 +1,39 @@
 //! The parts of the names of databases, backups and logs.
 
+use super::{Backup, Origin};
 use regex::Regex;
+use rustc_hash::FxHashSet;
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
+
+/// Stores each name once, since a history has the same few night after night.
+#[derive(Default)]
+pub struct SharedNames(FxHashSet<Arc<str>>);
+
+impl SharedNames {
+    pub fn share_in(&mut self, backup: &mut Backup) {
+        let input = match &mut backup.origin {
+            Origin::Input {
+                name,
+                line: Some(_),
+            } => Some(name),
+            _ => None,
+        };
+        let host = backup.live.as_mut().and_then(|live| live.host.as_mut());
+        let names = [
+            backup.database.as_mut(),
+            backup.server.as_mut(),
+            host,
+            input,
+        ];
+        for name in names.into_iter().flatten() {
+            match self.0.get(name) {
+                Some(known) => *name = known.clone(),
+                None => drop(self.0.insert(name.clone())),
+            }
+        }
+    }
+}
 
 /// The last part of a path or connection string, whichever system wrote it.
 pub fn file_name(path: &str) -> &str {

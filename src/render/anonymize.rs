@@ -7,7 +7,7 @@ use crate::model::{
 };
 use crate::reference::fault_of;
 use crate::verdict::{groups, restore_groups};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 pub fn anonymize(mut report: Measurements) -> Measurements {
@@ -24,7 +24,7 @@ pub fn anonymize(mut report: Measurements) -> Measurements {
         aliases.replace("database", restore.backup_of.as_mut());
         aliases.replace("path", restore.file.as_mut());
         restore.saved_in = None;
-        aliases.replace("server", restore.server.as_mut());
+        aliases.replace_shared("server", restore.server.as_mut());
         aliases.replace("host", restore.host.as_mut());
         withhold_error(&mut restore.outcome);
     }
@@ -78,7 +78,7 @@ pub fn anonymize(mut report: Measurements) -> Measurements {
 /// Otherwise each spelling would get an alias of its own, and the history would fall apart.
 fn spell_each_database_alike(report: &mut Measurements) {
     let backups = &mut report.backups;
-    let mut respelled = HashMap::new();
+    let mut respelled = FxHashMap::default();
     for rows in groups(backups) {
         let Some(name) = rows
             .iter()
@@ -117,29 +117,46 @@ fn spell_each_stray_job_alike(restores: &mut [Restore]) {
     }
 }
 
+/// For each kind of name, the alias of each name.
 #[derive(Default)]
-struct Aliases(HashMap<&'static str, HashMap<String, usize>>);
+struct Aliases(FxHashMap<&'static str, FxHashMap<String, Arc<str>>>);
 
 impl Aliases {
-    fn alias(&mut self, kind: &'static str, name: &str) -> String {
+    fn alias(&mut self, kind: &'static str, name: &str) -> Arc<str> {
         let known = self.0.entry(kind).or_default();
-        let next = known.len() + 1;
-        format!("{kind}-{}", known.entry(name.to_owned()).or_insert(next))
+        if !known.contains_key(name) {
+            known.insert(
+                name.to_owned(),
+                format!("{kind}-{}", known.len() + 1).into(),
+            );
+        }
+        known[name].clone()
     }
 
-    fn replace<T: AsRef<str> + From<String>>(&mut self, kind: &'static str, name: Option<&mut T>) {
+    fn replace(&mut self, kind: &'static str, name: Option<&mut String>) {
         if let Some(name) = name {
-            *name = self.alias(kind, name.as_ref()).into();
+            *name = self.alias(kind, name).to_string();
+        }
+    }
+
+    fn replace_shared(&mut self, kind: &'static str, name: Option<&mut Arc<str>>) {
+        if let Some(name) = name {
+            *name = self.alias(kind, name);
         }
     }
 
     fn replace_in_backup(&mut self, backup: &mut Backup) {
-        self.replace("database", backup.database.as_mut());
+        self.replace_shared("database", backup.database.as_mut());
         self.replace_origin(&mut backup.origin);
-        self.replace("path", backup.file.as_mut());
-        self.replace("server", backup.server.as_mut());
+        self.replace_shared("path", backup.file.as_mut());
+        self.replace_shared("server", backup.server.as_mut());
         backup.saved_in = None;
-        if let Some(details) = backup.details.as_mut().map(Arc::make_mut) {
+        // Most details hold no name, and many backups share them.
+        let has_names = !backup.tables().is_empty()
+            || backup
+                .facts()
+                .is_some_and(|facts| facts.path.is_some() || !facts.more_files.is_empty());
+        if has_names && let Some(details) = backup.details.as_mut().map(Arc::make_mut) {
             if let Some(facts) = &mut details.facts {
                 for path in facts.path.iter_mut().chain(&mut facts.more_files) {
                     self.replace("path", Some(path));
@@ -150,7 +167,7 @@ impl Aliases {
             }
         }
         if let Some(live) = &mut backup.live {
-            self.replace("host", live.host.as_mut());
+            self.replace_shared("host", live.host.as_mut());
             if let Some(evidence) = &mut live.evidence {
                 for used in evidence
                     .database_volume
@@ -173,7 +190,7 @@ impl Aliases {
 
     fn replace_origin(&mut self, origin: &mut Origin) {
         if let Origin::Input { name, .. } = origin {
-            *name = self.alias("path", name).into();
+            *name = self.alias("path", name);
         }
     }
 

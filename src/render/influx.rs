@@ -18,7 +18,7 @@ use Field::{Count, Number, Text};
 struct Lines<W> {
     out: W,
     /// Points of one series at one time would replace each other, so each gains a nanosecond.
-    taken: HashMap<(String, i64), i64>,
+    taken: HashMap<String, HashMap<i64, i64>>,
 }
 
 /// A backslash before a separator, or at the end, cannot be written in a tag.
@@ -79,7 +79,9 @@ impl<W: Write> Lines<W> {
         }
         let earlier = self
             .taken
-            .entry((series, seconds))
+            .entry(series)
+            .or_default()
+            .entry(seconds)
             .and_modify(|count| *count += 1)
             .or_default();
         writeln!(

@@ -13,10 +13,11 @@ const AGREEING_FOR_EACH_ODD: usize = 4;
 /// One job can have several logs, so files are rivals only after this many nights.
 const NIGHTS_TO_PART_FILES: usize = 3;
 
+/// A position among the measurements, which the limit on records keeps small.
 #[derive(Clone, Copy)]
 pub enum Row {
-    Backup(usize),
-    Restore(usize),
+    Backup(u32),
+    Restore(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -167,6 +168,17 @@ impl<'a> Group<'a> {
         ))
     }
 
+    pub fn nights_at_its_ends(&self) -> impl Iterator<Item = Option<NaiveDate>> {
+        let first = self.by_night().take(MOST_NIGHTS);
+        first
+            .chain(self.by_night().rev().take(MOST_NIGHTS))
+            .map(|night| night[0].night)
+    }
+
+    fn by_night(&self) -> impl DoubleEndedIterator<Item = &[Sighting<'a>]> {
+        self.sightings.chunk_by(|a, b| a.night == b.night)
+    }
+
     /// Logs may be moved on between two backups of one day.
     pub fn follows_or_leads(&self, other: &Self) -> bool {
         let (Some(own), Some(others)) = (self.period(), other.period()) else {
@@ -219,8 +231,9 @@ impl<'a> Group<'a> {
         }
         // A script's log may never say which database it backs up.
         let any_database_fits = !self.names_a_database || !other.names_a_database;
-        let own_nights = self.sightings.chunk_by(|a, b| a.night == b.night).rev();
-        let shared = own_nights
+        let shared = self
+            .by_night()
+            .rev()
             .map(|own| (own, other.on_night(own[0].night)))
             .filter(|(_, others)| !others.is_empty());
         let mut nights = Nights::default();

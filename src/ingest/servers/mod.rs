@@ -41,8 +41,8 @@ pub fn tell_apart(measured: &mut Measurements, fleet: Option<&Fleet>) {
         let name: Arc<str> = name.into();
         for row in rows {
             match row {
-                Row::Backup(row) => measured.backups[row].server = Some(name.clone()),
-                Row::Restore(row) => measured.restores[row].server = Some(name.clone()),
+                Row::Backup(row) => measured.backups[row as usize].server = Some(name.clone()),
+                Row::Restore(row) => measured.restores[row as usize].server = Some(name.clone()),
             }
         }
     }

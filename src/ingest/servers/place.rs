@@ -82,12 +82,12 @@ fn records(measured: &Measurements) -> impl Iterator<Item = (Key<'_>, Row, Recor
     let backups = measured.backups.iter().enumerate().map(|(row, backup)| {
         let name = backup.server.as_deref().or(backup.host());
         let key = Key::new(&backup.origin, backup.saved_in.as_deref(), name);
-        (key, Row::Backup(row), Record::Backup(backup))
+        (key, Row::Backup(row as u32), Record::Backup(backup))
     });
     let restores = measured.restores.iter().enumerate().map(|(row, restore)| {
         let name = restore.server.as_deref().or(restore.host.as_deref());
         let key = Key::new(&restore.origin, restore.saved_in.as_deref(), name);
-        (key, Row::Restore(row), Record::Restore(restore))
+        (key, Row::Restore(row as u32), Record::Restore(restore))
     });
     backups.chain(restores)
 }

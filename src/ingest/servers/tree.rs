@@ -2,7 +2,7 @@
 
 use super::group::{Group, Relation};
 use super::place::{Leaf, Step};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn servers_of(leaves: Vec<Leaf<'_>>) -> Vec<Group<'_>> {
@@ -98,9 +98,15 @@ fn settled<'a>(mut members: Vec<Group<'a>>, node: &[String]) -> Vec<Group<'a>> {
 /// The pairs worth a comparison, since all pairs of a thousand servers would take too long.
 /// On each night, those are the members next to each other by database and size, and the two ends.
 fn neighbours(members: &[Group<'_>]) -> BTreeSet<(usize, usize)> {
+    // Where two periods overlap, one of them begins or ends.
+    let telling: FxHashSet<_> = members.iter().flat_map(Group::nights_at_its_ends).collect();
     let mut nights: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (member, group) in members.iter().enumerate() {
-        for seen in &group.sightings {
+        for seen in group
+            .sightings
+            .iter()
+            .filter(|seen| telling.contains(&seen.night))
+        {
             let size = seen.record.outcome().figures().size;
             let night = nights.entry((seen.night, seen.record.tool())).or_default();
             night.push((seen.database, size, member));

@@ -13,7 +13,7 @@ use super::sentence::{Sentence, Subject};
 use super::stamp::{Span, Stamp};
 use crate::model::{
     Backup, Basis, Bytes, Doubts, Figures, Incident, Origin, Outcome, Quantity, Restore, Rule,
-    Seconds, Status, Time,
+    Seconds, SharedNames, Status, Time,
 };
 use crate::reference::{METHOD, WORDS, words_of};
 use anyhow::{Result, anyhow, ensure};
@@ -62,6 +62,7 @@ pub fn read(
             .push(Incident::SecondSizeColumn { detail });
     }
     let name = Arc::from(name);
+    let mut names = SharedNames::default();
     for row in sheet.rows() {
         let row = row?;
         let origin = Origin::line(&name, lines_before + line_of(text, &row) as usize);
@@ -70,6 +71,9 @@ pub fn read(
             found.measured.incidents.push(Incident::UnreadableRow {
                 detail: Some(format!("{origin}: {error}")),
             });
+        }
+        if let Some(latest) = found.measured.backups.last_mut() {
+            names.share_in(latest);
         }
         if options.explains && found.measured.backups.len() + found.measured.restores.len() > known
         {

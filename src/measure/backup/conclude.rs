@@ -128,7 +128,7 @@ pub fn conclude(seen: Observation) -> Backup {
         details: ordered.or(said).shared(),
         live: Live {
             route: seen.route,
-            evidence,
+            evidence: evidence.map(Box::new),
             ..Live::default()
         }
         .boxed(),

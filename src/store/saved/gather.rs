@@ -1,7 +1,7 @@
 //! Puts a history's records together.
 
 use super::block::{Parsed, Record};
-use crate::model::{Incident, Measurements, Volume};
+use crate::model::{Incident, Measurements, SharedNames, Volume};
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
@@ -18,6 +18,7 @@ pub struct Gathered {
     ends_in_damage: bool,
     /// How many backups have been thinned out.
     thinned: usize,
+    names: SharedNames,
     volumes: HashSet<Arc<Volume>>,
     conditions: HashSet<Arc<BTreeMap<String, String>>>,
 }
@@ -50,6 +51,9 @@ impl Gathered {
 
     /// Night after night, a machine and its volumes are the same.
     fn share_repeated_parts(&mut self, report: &mut Measurements) {
+        for backup in &mut report.backups {
+            self.names.share_in(backup);
+        }
         for evidence in report
             .backups
             .iter_mut()

@@ -136,11 +136,13 @@ impl From<BackupRecord<'_>> for Backup {
             facts: record.facts.map(Cow::into_owned),
         };
         let live = Live {
-            host: record.host.map(Cow::into_owned),
+            host: record.host.map(Into::into),
             session: record.session.map(Cow::into_owned),
             trial: record.trial,
             route: record.route,
-            evidence: record.evidence.map(Cow::into_owned),
+            evidence: record
+                .evidence
+                .map(|evidence| Box::new(evidence.into_owned())),
             experiments: record.experiments,
         };
         Self {
