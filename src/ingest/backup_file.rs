@@ -22,7 +22,7 @@ const LONGEST_OVERHEAD: Seconds = Seconds(600.0);
 /// The header's whole seconds make shorter times too inexact.
 const SHORTEST_BY_HEADER: Seconds = Seconds(5.0);
 const SHORTEST_BY_BIRTH: Seconds = Seconds(0.5);
-const LONGEST_BACKUP: Seconds = Seconds(7.0 * 86_400.0);
+const LONGEST_BACKUP: Seconds = Seconds(7.0 * Seconds::DAY.0);
 /// Time zones differ by whole quarters of an hour, and by this much at most.
 const QUARTER_HOUR: Seconds = Seconds(900.0);
 const FARTHEST_ZONE: Seconds = Seconds(15.0 * 3600.0);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub const BACKUP_EXTENSIONS: [&str; 2] = ["fbk", "gbk"];
 /// A file that was changed later than this after the time in its name is a copy.
-const LONGEST_BACKUP: Seconds = Seconds(20.0 * 3600.0);
+const LATEST_CHANGE: Seconds = Seconds(20.0 * 3600.0);
 /// `du` counts blocks of a size that depends on its options, but never this many digits of them.
 const DIGITS_OF_BYTES: usize = 10;
 
@@ -145,5 +145,5 @@ fn start_and_time(listing: &Listing) -> Option<(Stamp, Seconds)> {
     let time = start.until(listing.modified?)?.seconds;
     // A name that was given at the end has the time of the last change.
     let is_backup = has_extension(&listing.name, &BACKUP_EXTENSIONS) && listing.size > Bytes(0);
-    (is_backup && (Seconds::MINUTE..LONGEST_BACKUP).contains(&time)).then_some((start, time))
+    (is_backup && (Seconds::MINUTE..LATEST_CHANGE).contains(&time)).then_some((start, time))
 }

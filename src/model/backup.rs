@@ -1,12 +1,15 @@
 //! One backup, as it was seen.
 
 use super::{
-    Basis, Bytes, Evidence, Experiments, Figures, Moment, Named, Origin, Outcome, Seconds, Speed,
-    Status, file_name,
+    Basis, Bytes, Evidence, Experiments, Figures, KB, Moment, Named, Origin, Outcome, Seconds,
+    Speed, Status, file_name,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use strum::{IntoStaticStr, VariantArray};
+
+/// Stands in for a page size that is not known.
+pub const USUAL_PAGE: Bytes = Bytes(8 * KB);
 
 /// What few backups have is boxed, and what many have alike is shared, since a history holds millions.
 #[derive(Debug, Clone, PartialEq)]

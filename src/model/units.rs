@@ -182,6 +182,12 @@ impl From<Duration> for Seconds {
     }
 }
 
+impl From<Seconds> for Micros {
+    fn from(time: Seconds) -> Self {
+        Self(time.0 * 1e6)
+    }
+}
+
 impl From<Duration> for Micros {
     fn from(duration: Duration) -> Self {
         Self(duration.as_secs_f64() * 1e6)

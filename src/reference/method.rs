@@ -119,3 +119,19 @@ impl Case {
         Speed(self.size().megabytes() / self.time().0)
     }
 }
+
+/// Whether it is at or under the published line.
+pub fn is_concerning(speed: Speed) -> bool {
+    speed <= METHOD.concern_mb_per_s
+}
+
+/// Whether one small request takes long enough to make a disk suspect.
+pub fn is_late(latency: Micros) -> bool {
+    latency >= METHOD.rules.suspect_latency_us
+}
+
+/// A throttled volume lets a few seconds' worth through at once, which lifts a short transfer over the line.
+pub fn outlasts_a_burst(size: Bytes, time: Seconds) -> bool {
+    let without_burst = size.per(time + METHOD.rules.burst_seconds);
+    without_burst.is_some_and(|speed| !is_concerning(speed))
+}

@@ -3,9 +3,9 @@
 use super::document::Author;
 use super::plain;
 use crate::model::{Backup, Bytes, Percent, Quantity, Seconds, Speed};
-use crate::reference::{Band, METHOD};
+use crate::reference::{Band, METHOD, is_concerning};
 use crate::verdict::{
-    Concern, DiskVerdict, Gate, Headline, History, Judged, Limits, Rated, Verdict, is_concerning,
+    Concern, DiskVerdict, Gate, Headline, History, Judged, Limits, Rated, Verdict,
 };
 use crate::words::{Phrase, Words};
 use std::collections::HashSet;

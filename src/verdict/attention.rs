@@ -3,9 +3,9 @@
 use super::gate::{Gate, Limits};
 use super::history::History;
 use super::rated::{Rated, is_slow};
-use super::{DiskVerdict, Recovery, is_concerning};
+use super::{DiskVerdict, Recovery};
 use crate::model::{Bytes, Moment, Named, Quantity, Seconds, Share, Speed, statements};
-use crate::reference::{Band, METHOD};
+use crate::reference::{Band, METHOD, is_concerning};
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 use serde::Serialize;

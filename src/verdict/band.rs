@@ -1,23 +1,13 @@
 //! A speed against the published survey.
 
-use crate::model::{Bytes, Quantity, Seconds, Speed};
+use crate::model::{Quantity, Speed};
 use crate::reference::{Case, METHOD};
-
-pub fn is_concerning(speed: Speed) -> bool {
-    speed <= METHOD.concern_mb_per_s
-}
 
 /// Nearest by ratio, as speeds are compared.
 pub fn nearest_case(speed: Speed) -> Option<&'static Case> {
     let distance = |case: &Case| speed.over(case.speed()).max(case.speed().over(speed));
     let cases = METHOD.cases.iter().chain([&METHOD.reference]);
     cases.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-}
-
-/// A throttled volume lets a few seconds' worth through at once, which lifts a short transfer over the line.
-pub fn outlasts_a_burst(size: Bytes, time: Seconds) -> bool {
-    let without_burst = size.per(time + METHOD.rules.burst_seconds);
-    without_burst.is_some_and(|speed| !is_concerning(speed))
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! The answer to "is the disk slow?", claiming no more than the evidence.
 
-use super::band::{is_concerning, outlasts_a_burst};
 use super::cache::{Cache, is_cached, needed_bytes, used_memory_volume};
 use super::cause::Limit;
 use super::load;
 use super::parts::Parts;
 use super::rated::{gbak_speed, is_fast, is_slow, is_smaller_than_surveyed, is_too_short};
 use crate::model::{Backup, Named, Remark, Speed};
+use crate::reference::{is_concerning, outlasts_a_burst};
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 

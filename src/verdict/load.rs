@@ -1,8 +1,8 @@
 //! Who else was using the server and the disks during a backup.
 
-use super::band::is_concerning;
 use super::disk::steady_speed;
 use crate::model::{Backup, Bytes, MB, Quantity, Speed};
+use crate::reference::is_concerning;
 
 /// Read-ahead and a file system's journal add to a backup's own traffic, by this factor and this much.
 const OVERHEAD_FACTOR: f64 = 1.5;

@@ -23,7 +23,6 @@ mod series;
 mod stats;
 
 pub use attention::{Age, Concern, Count, Need};
-pub use band::is_concerning;
 pub use cache::{Cache, cache_of};
 pub use cause::{Limit, Proof, Wanted, experiments_wanted};
 pub use caveats::{

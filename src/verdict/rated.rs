@@ -1,6 +1,6 @@
 //! One backup, with the verdicts that follow from it.
 
-use super::band::{is_concerning, nearest_case};
+use super::band::nearest_case;
 use super::cache::{Cache, cache_of};
 use super::cause::{Limit, Proof, cause_of};
 use super::caveats::{self, Caveat, Weighed};
@@ -10,7 +10,7 @@ use super::projection;
 use crate::model::{
     Backup, Bytes, MB, Outcome, Quantity, Seconds, Share, Speed, Time, Tool, statements,
 };
-use crate::reference::{Band, Case, METHOD};
+use crate::reference::{Band, Case, METHOD, is_concerning};
 use derive_more::Deref;
 
 /// A backup this large is evidence however quickly it went.

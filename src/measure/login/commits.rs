@@ -4,7 +4,7 @@ use crate::firebird::session::Session;
 use crate::measure::load::Meter;
 use crate::measure::{check_interrupt, processor};
 use crate::model::{CommitTest, Micros, Obstacle, Quantity};
-use crate::reference::METHOD;
+use crate::reference::is_late;
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
@@ -57,7 +57,7 @@ pub fn time(session: &mut Session, meter: &Meter) -> Result<Result<CommitTest, O
         delivered_mb_per_s: delivered.and_then(|bytes| bytes.per(seconds)),
         ..CommitTest::default()
     };
-    if latency >= METHOD.rules.suspect_latency_us {
+    if is_late(latency) {
         test.processor_share = Some(processor::share_with(session)?);
     }
     Ok(Ok(test))

@@ -9,7 +9,7 @@ use crate::measure::load::Meter;
 use crate::measure::trace::Trace;
 use crate::measure::{check_interrupt, processor};
 use crate::model::{Bytes, Engine, MB, Micros, Pattern, Probe, Quantity, Seconds, Share};
-use crate::reference::METHOD;
+use crate::reference::{is_concerning, is_late};
 use anyhow::{Context, Result, ensure};
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -101,7 +101,7 @@ pub fn at_random(session: &mut Session, meter: &Meter) -> Result<Probe> {
     } else {
         for_a_page(&mut firsts, 50)
     };
-    let is_long = latency >= METHOD.rules.suspect_latency_us;
+    let is_long = is_late(latency);
     let time = Seconds(latency.seconds() * count as f64);
     Ok(Probe {
         iops: Some(latency.per_second()),
@@ -152,10 +152,10 @@ pub fn in_sequence(session: &mut Session, meter: &Meter, unread: Bytes) -> Resul
     // Too short a test can show a fast disk, but not a slow one.
     let if_fast = trace
         .mean_speed()
-        .filter(|mean| *mean * really_read.value() > METHOD.concern_mb_per_s);
+        .filter(|mean| !is_concerning(*mean * really_read.value()));
     let speed = trace.steady_speed().or(if_fast).context(TOO_SMALL)? * really_read.value();
 
-    let each = Micros(speed.time_for(layout.page).value() * 1e6);
+    let each = Micros::from(speed.time_for(layout.page));
     let by_the_disk = if each >= cached * CLEAR_GAIN {
         each - cached
     } else {
@@ -165,7 +165,7 @@ pub fn in_sequence(session: &mut Session, meter: &Meter, unread: Bytes) -> Resul
     let for_everyone = moved.unwrap_or(layout.page.times(everybodys as f64));
     let pages = read.0 / layout.page.0;
     let time = speed.time_for(read);
-    let is_slow = speed <= METHOD.concern_mb_per_s;
+    let is_slow = is_concerning(speed);
     Ok(Probe {
         processor_share: is_slow
             .then(|| processor::share_with(session))

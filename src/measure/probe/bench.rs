@@ -8,7 +8,7 @@ use crate::measure::litter::ChildFile;
 use crate::measure::{Interrupted, Progress, processor, room};
 use crate::model::*;
 use crate::os::{self, DirectFile};
-use crate::reference::METHOD;
+use crate::reference::{METHOD, is_concerning, is_late};
 use anyhow::{Context, Result, anyhow};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -245,9 +245,9 @@ impl<'a> Bench<'a> {
 
     fn add(&mut self, probe: Probe) {
         let is_weak = if probe.pattern.is_random() {
-            probe.time_per_request() >= Some(METHOD.rules.suspect_latency_us)
+            probe.time_per_request().is_some_and(is_late)
         } else {
-            probe.mb_per_s <= METHOD.concern_mb_per_s
+            is_concerning(probe.mb_per_s)
         };
         self.probed.probes.push(Probe {
             processor_share: is_weak.then(processor::own_share),

@@ -12,14 +12,12 @@ pub use scratch::are_one;
 
 use super::Progress;
 use crate::firebird::fdb;
-use crate::model::{Bytes, Incident, KB, Probe};
+use crate::model::{Bytes, Incident, Probe, USUAL_PAGE};
 use crate::os::DirectFile;
 use anyhow::Result;
 use bench::Bench;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-const USUAL_PAGE: Bytes = Bytes(8 * KB);
 
 #[derive(Clone, Default)]
 pub struct Plan {

@@ -8,7 +8,7 @@ use crate::measure::load::Meter;
 use crate::measure::pulse::Pulse;
 use crate::model::{Bytes, Micros, Probe, Seconds, Speed};
 use crate::os;
-use crate::reference::METHOD;
+use crate::reference::{is_concerning, outlasts_a_burst};
 use anyhow::{Context, Result};
 use hdrhistogram::Histogram;
 use std::io;
@@ -155,7 +155,7 @@ fn undisturbed_windows(
 }
 
 fn is_slow(windows: &[Window], block: Bytes) -> bool {
-    Speed(block.megabytes() * rate(windows)) <= METHOD.concern_mb_per_s
+    is_concerning(Speed(block.megabytes() * rate(windows)))
 }
 
 /// Either more has passed than a volume capped at the line could give, or all that counts is below it.
@@ -164,12 +164,11 @@ fn is_sure(windows: &[Window], block: Bytes, elapsed: Duration) -> bool {
         return false;
     }
     let requests: u32 = windows.iter().map(|window| window.requests).sum();
-    let with_a_burst = Seconds::from(elapsed) + METHOD.rules.burst_seconds;
     let counted = &windows[windows.len() / 2..];
     let is_slow = |window| is_slow(window, block);
     let are_all_slow = counted.len() > 1 && counted.chunks(1).all(is_slow);
     let is_fast = !counted.chunks(1).any(is_slow)
-        && block.times(requests.into()).per(with_a_burst) > Some(METHOD.concern_mb_per_s);
+        && outlasts_a_burst(block.times(requests.into()), elapsed.into());
     are_all_slow || is_fast
 }
 
@@ -198,7 +197,7 @@ fn figures_of(windows: &[Window], block: Bytes) -> Result<Probe> {
         depth: Some(1),
         mb_per_s: speed,
         iops: Some(rate(counted)),
-        mean_latency_us: Some(Micros(busy.as_secs_f64() * 1e6 / latencies.len() as f64)),
+        mean_latency_us: Some(Micros::from(busy) / latencies.len() as f64),
         p95_latency_us: percentile(0.95),
         p99_latency_us: percentile(0.99),
         bytes: Some(bytes),

@@ -2,8 +2,9 @@
 
 use super::{Author, Block, Extent, with_content};
 use crate::model::{Origin, Probe};
+use crate::reference::is_concerning;
 use crate::render::shortened;
-use crate::verdict::{Cache, DiskVerdict, History, Limit, Proof, Rated, Verdict, is_concerning};
+use crate::verdict::{Cache, DiskVerdict, History, Limit, Proof, Rated, Verdict};
 use crate::words::Label;
 
 const MOST_DIFFERENCES: usize = 3;

@@ -2,7 +2,7 @@
 
 use super::{Limit, Proof, counters};
 use crate::model::{Backup, Gain, Obstacle, Quantity, Retake, Route, Share, Speed};
-use crate::verdict::band::is_concerning;
+use crate::reference::is_concerning;
 use crate::verdict::cache::{Cache, is_cached};
 use crate::verdict::disk::steady_speed;
 use crate::verdict::parts::{Part, Parts, Way, is_starved};

@@ -3,8 +3,9 @@
 //! A quick commit clears the disk. A slow one may be the work of a starved processor or of other users.
 
 use super::transfers::{LARGEST_PAGE, by_target};
-use super::{Part, Way, is_late, is_starved, worst};
+use super::{Part, Way, is_starved, worst};
 use crate::model::{CommitTest, Incident, Micros, Obstacle, Pattern, Probe, Quantity};
+use crate::reference::is_late;
 use crate::verdict::DiskVerdict;
 
 /// A server's own housekeeping begins a transaction now and then. This many for each of ours are users.
@@ -73,7 +74,7 @@ fn by_commits(test: &CommitTest) -> Part {
     if had_other_users(test) {
         // Ours queued behind theirs. What the disk gave to all of them is the most that it can be blamed for.
         let transactions = (test.count + test.other_transactions) as f64;
-        let each = Micros(test.seconds.value() * 1e6 / transactions);
+        let each = Micros::from(test.seconds) / transactions;
         of_the_disk = latency.min(each) / WRITES_IN_A_REAL_COMMIT;
     }
     if is_late(of_the_disk) {

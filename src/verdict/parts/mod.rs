@@ -9,13 +9,12 @@ pub use committing::doubt_about_commits;
 pub use reproduce::fio_line;
 pub use transfers::typical;
 
-use super::band::is_concerning;
 use super::disk::DiskVerdict;
 use crate::model::{
     Bytes, CommitTest, Engine, Incident, Micros, Named, Obstacle, Probe, Quantity, Seconds, Share,
     Speed, Volume,
 };
-use crate::reference::METHOD;
+use crate::reference::{METHOD, is_concerning};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::Arc;
@@ -196,7 +195,7 @@ impl Part {
         let usual = METHOD.rules.suspect_latency_us;
         match self.page {
             Some(page) if self.reads_page_by_page() => {
-                usual.min(Micros(METHOD.concern_mb_per_s.time_for(page).value() * 1e6))
+                usual.min(METHOD.concern_mb_per_s.time_for(page).into())
             }
             _ => usual,
         }
@@ -220,10 +219,6 @@ impl Part {
 
 pub fn is_starved(share: Option<Share>) -> bool {
     share.is_some_and(|share| share < METHOD.rules.starved_share)
-}
-
-fn is_late(latency: Micros) -> bool {
-    latency >= METHOD.rules.suspect_latency_us
 }
 
 fn worst(parts: impl IntoIterator<Item = Part>) -> Option<Part> {

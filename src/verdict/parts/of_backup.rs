@@ -1,8 +1,8 @@
 //! What a backup adds to the tests of its disks.
 
-use super::{Part, Parts, Way, Weakness, is_late};
+use super::{Part, Parts, Way, Weakness};
 use crate::model::{Backup, Obstacle, Speed, VolumeUse};
-use crate::verdict::band::outlasts_a_burst;
+use crate::reference::{is_late, outlasts_a_burst};
 use crate::verdict::cache::{Cache, may_bypass_the_cache};
 use crate::verdict::cause::Limit;
 use crate::verdict::disk::{self, DiskVerdict};

@@ -1,12 +1,11 @@
 //! One fio command that shows a part's weakness to somebody who has no Firebird.
 
 use super::{Duty, Part, Weakness};
-use crate::model::{Bytes, KB, MB};
+use crate::model::{Bytes, MB, USUAL_PAGE};
 
 /// It names no file of the user's: fio can overwrite or delete any file that it is given.
 const COMMON: &str = "fio --name=gbakmeter --filename=gbakmeter-scratch --unlink=1 --thread \
     --direct=1 --iodepth=1 --time_based --runtime=30 --ramp_time=5";
-const USUAL_PAGE: Bytes = Bytes(8 * KB);
 /// Sizes are plain bytes, since fio's suffixes differ between versions.
 const FILE_SIZE: u64 = 256 * MB;
 

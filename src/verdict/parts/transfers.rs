@@ -1,9 +1,9 @@
 //! Reading the database and writing the backup, by their tests.
 
-use super::{Part, Way, is_late, worst};
+use super::{Part, Way, worst};
 use crate::model::{Bytes, Engine, Incident, KB, Obstacle, Pattern, Probe, Quantity};
+use crate::reference::{is_concerning, is_late, outlasts_a_burst};
 use crate::verdict::DiskVerdict;
-use crate::verdict::band::{is_concerning, outlasts_a_burst};
 
 pub const LARGEST_PAGE: Bytes = Bytes(32 * KB);
 /// With smaller blocks, a sequential test measures latency and not throughput.
