@@ -37,7 +37,7 @@ groups:
       - alert: FirebirdBackupWindow
         expr: gbakmeter_attention{need="window"} == 1
         labels: {severity: warning}
-        annotations: {summary: "The backup of {{ $labels.database }}{{ with $labels.server }} on {{ . }}{{ end }} outgrows its window within 90 days, or has done so"}
+        annotations: {summary: "The backup of {{ $labels.database }}{{ with $labels.server }} on {{ . }}{{ end }} is running out of its window"}
       - alert: GbakmeterNotRunning
         expr: time() - gbakmeter_report_timestamp_seconds > 26 * 3600
         labels: {severity: warning}

@@ -38,7 +38,7 @@ pub struct Output {
     #[arg(long, global = true, value_name = "TIME", value_parser = values::seconds)]
     max_age: Option<Seconds>,
     /// The time that a backup may take, such as 6h; shows when it will no longer fit
-    #[arg(long, global = true, value_name = "TIME", value_parser = values::seconds)]
+    #[arg(long, global = true, value_name = "TIME", value_parser = values::seconds_with_unit)]
     window: Option<Seconds>,
     /// Replace the names of hosts, databases, tables and paths
     #[arg(long, global = true)]
@@ -110,7 +110,7 @@ impl Output {
             floor: self.fail_below,
             max_age: self.max_age,
             window: self.window,
-            now: Moment::now().unix_time(),
+            ..Limits::default()
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::ingest::ColumnKind;
 use crate::ingest::quantity::{self, Context, QuantityError};
 use crate::model::{Bytes, Percent, Seconds, Speed};
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use chrono::{FixedOffset, NaiveDate};
 use clap::ValueEnum;
 use std::time::Duration;
@@ -14,6 +14,15 @@ pub fn size(text: &str) -> Result<Bytes, QuantityError> {
 
 pub fn seconds(text: &str) -> Result<Seconds, QuantityError> {
     quantity::parse_duration(text, Context::PLAIN)
+}
+
+/// A bare 6 would more likely be hours than seconds.
+pub fn seconds_with_unit(text: &str) -> Result<Seconds> {
+    ensure!(
+        text.parse::<f64>().is_err(),
+        "give it a unit, such as {text}h"
+    );
+    Ok(seconds(text)?)
 }
 
 pub fn duration(text: &str) -> Result<Duration, QuantityError> {

@@ -62,6 +62,14 @@ const RESTORE_OPENINGS: [&str; 9] = [
     "fixing ",
 ];
 
+/// Our words for gbak's request for another file.
+const NO_NEXT_VOLUME: &str = "Backup incomplete: no room for the next volume";
+
+/// A restore makes that request when its file has run out.
+pub fn error_of_a_restore(error: &str) -> String {
+    error.replace(NO_NEXT_VOLUME, "Backup incomplete: the file ends too early")
+}
+
 /// Where gbak's own text starts and its tag ends. The last tag counts: a line that was cut short
 /// can have the next night's first line glued to it.
 fn find_tag(text: &str) -> Option<(usize, usize)> {
@@ -87,7 +95,7 @@ impl<'a> Line<'a> {
                 .into_iter()
                 .find(|prompt| text.contains(prompt))?;
             let start = text.find(prompt)?;
-            let message = Message::Error("Backup incomplete: no room for the next volume");
+            let message = Message::Error(NO_NEXT_VOLUME);
             return Some(Self {
                 prefix: &text[..start],
                 times: [None; 2],

@@ -1,7 +1,8 @@
 //! Counts each restore once, and finds the database whose backup it read.
 
 use super::join::{MOST_CANDIDATES, SAME_START, gap_between};
-use crate::model::{Backup, Moment, Origin, Restore, file_name, identity, series_of_file};
+use crate::model::{Backup, Moment, Origin, Restore, file_name, identity};
+use crate::reference::{family_of_backup, family_of_restore};
 use chrono::NaiveDate;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -54,27 +55,27 @@ enum Clue {
     /// The backup may have been copied to another folder.
     FileName(String),
     /// It may also be older than the log.
-    Series(String),
+    Family(String),
     /// The backup, or else the new database, is called like the original.
     Namesake(String),
 }
 
 impl Clue {
-    fn of_file(file: &str) -> [Self; 3] {
-        let file = file.to_lowercase();
-        let (name, series) = (lower_name(&file), series_of_file(&file));
-        [Self::Path(file), Self::FileName(name), Self::Series(series)]
-    }
-
-    fn namesake(name: &str) -> Self {
-        Self::Namesake(series_of_file(&name.to_lowercase()))
+    fn of_file(file: &str) -> impl Iterator<Item = Self> {
+        let names = [
+            Self::Path(file.to_lowercase()),
+            Self::FileName(lower_name(file)),
+        ];
+        names
+            .into_iter()
+            .chain(family_of_backup(file).map(Self::Family))
     }
 
     fn of_restore(restore: &Restore) -> Vec<Self> {
-        let file = restore.file.as_deref();
-        let mut clues = Vec::from_iter(file.into_iter().flat_map(Self::of_file));
-        clues.extend(file.or(restore.database.as_deref()).map(Self::namesake));
-        clues
+        let of_file = restore.file.as_deref().into_iter().flat_map(Self::of_file);
+        of_file
+            .chain(family_of_restore(restore).map(Self::Namesake))
+            .collect()
     }
 }
 
@@ -122,7 +123,12 @@ fn attach_among(restores: Vec<&mut Restore>, backups: &[&Backup]) {
         };
         let of_file = file.into_iter().flat_map(Clue::of_file);
         let is_new = seen.insert((&backup.server, database));
-        for clue in of_file.chain(is_new.then(|| Clue::namesake(database))) {
+        let namesake = if is_new {
+            family_of_backup(database)
+        } else {
+            None
+        };
+        for clue in of_file.chain(namesake.map(Clue::Namesake)) {
             leads.entry(clue).or_default().push(backup);
         }
     }

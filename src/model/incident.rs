@@ -16,6 +16,8 @@ statements! {
         MoreDamagedRecords { count: usize },
         /// Under `--fleet`, a folder in which nothing was found.
         EmptyServer { detail: Option<String> },
+        /// Under `--fleet`, a folder whose records speak against one server.
+        CrowdedFolder { detail: Option<String> },
         SecondSizeColumn { detail: Option<String> },
         /// A person gives sizes and times, and nothing shows which belong together.
         SeveralFigures { sizes: String, times: String, arguments: String },
@@ -75,6 +77,7 @@ impl Incident {
             Self::UnreadableInput { .. } | Self::UnreadableRow { .. } => "unreadable",
             Self::DamagedLatest { .. } => "damaged_latest",
             Self::EmptyServer { .. } => "empty_server",
+            Self::CrowdedFolder { .. } => "crowded_folder",
             Self::DamagedRecord { .. }
             | Self::MoreDamagedRecords { .. }
             | Self::SecondSizeColumn { .. }
@@ -109,7 +112,10 @@ impl Incident {
     }
 
     pub fn may_hide_the_latest(&self) -> bool {
-        self.code() == "damaged_latest" || self.is_an_empty_server()
+        matches!(
+            self.code(),
+            "damaged_latest" | "empty_server" | "crowded_folder"
+        )
     }
 
     pub fn without_detail(mut self) -> Self {
@@ -118,6 +124,7 @@ impl Incident {
         | Self::DamagedLatest { detail }
         | Self::DamagedRecord { detail }
         | Self::EmptyServer { detail }
+        | Self::CrowdedFolder { detail }
         | Self::SecondSizeColumn { detail }
         | Self::SampleSkipped { detail }
         | Self::ReadTestSkipped { detail }

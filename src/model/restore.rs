@@ -20,6 +20,8 @@ pub struct Restore {
     pub backup_of: Option<String>,
     pub started: Option<Moment>,
     pub outcome: Outcome,
+    /// Metadata only, or some tables skipped.
+    pub is_partial: bool,
     /// The part of its time after the last row was loaded.
     pub index_time: Option<Seconds>,
 }
@@ -37,12 +39,18 @@ impl Restore {
             backup_of: None,
             started: None,
             outcome,
+            is_partial: false,
             index_time: None,
         }
     }
 
     pub fn finished(&self) -> bool {
         self.outcome.status().finished()
+    }
+
+    /// Whether it shows that the backup can be restored.
+    pub fn is_good(&self) -> bool {
+        self.finished() && !self.is_partial
     }
 
     pub fn seconds(&self) -> Option<Seconds> {

@@ -3,11 +3,13 @@
 mod errors;
 mod lexicon;
 mod method;
+mod names;
 mod words;
 
 pub use errors::*;
 pub use lexicon::*;
 pub use method::*;
+pub use names::*;
 pub use words::*;
 
 /// fio jobs that match the built-in probe.

@@ -64,6 +64,12 @@ pub struct Words {
     pub units: UnitWords,
     pub calendar: CalendarWords,
     pub sheet: SheetWords,
+    pub names: NameWords,
+}
+
+#[derive(Deserialize)]
+pub struct NameWords {
+    pub jobs: WordList,
 }
 
 #[derive(Deserialize)]

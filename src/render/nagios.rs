@@ -37,7 +37,9 @@ impl State {
     pub fn line(self, message: &str) -> String {
         format!(
             "{OPENING}{self} - {}",
-            plain(message).replace(['|', '<', '>', ';'], "?")
+            plain(message)
+                .replace(['|', '<', '>'], "?")
+                .replace(';', ",")
         )
     }
 }
@@ -89,7 +91,7 @@ fn findings(author: Author<'_>) -> Vec<(State, String)> {
         ));
     }
     for stray in &judged.stray_recoveries {
-        let state = if stray.has_failed() {
+        let state = if stray.has_failed {
             State::Critical
         } else {
             State::Ok
@@ -125,7 +127,8 @@ fn state_of(concern: &Concern, limits: Limits) -> State {
         Concern::Slow { .. }
         | Concern::Slower { .. }
         | Concern::Smaller { .. }
-        | Concern::Window { .. } => State::Warning,
+        | Concern::Window { .. }
+        | Concern::Overruns { .. } => State::Warning,
         Concern::Unrated => State::Unknown,
     }
 }
@@ -189,6 +192,12 @@ fn describe(author: Author<'_>, history: &History, backup: &Rated<'_>) -> String
             }
             _ => None,
         });
+    }
+    let is_the_rule = history
+        .outgrowing
+        .is_some_and(|outgrowing| outgrowing.range.is_none());
+    if let (Some(count @ 1..), false) = (history.overruns, is_the_rule) {
+        details.push(author.say(&Concern::Overruns { count }));
     }
     if !details.is_empty() {
         let detail = details.join(", ");

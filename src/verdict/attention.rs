@@ -14,6 +14,8 @@ use strum::{IntoStaticStr, VariantArray};
 
 /// Another server's backup may bear tomorrow's date, by its hour or by its time zone.
 const DAYS_OF_GRACE: i64 = 1;
+/// In the recent days, this many come about once a week. Fewer are accidents.
+const FREQUENT_OVERRUNS: usize = 4;
 /// A greater age is given in days.
 const LONGEST_IN_HOURS: Seconds = Seconds(72.0 * 3600.0);
 
@@ -27,9 +29,9 @@ pub enum Need {
     Failed,
     RestoreFailed,
     Stale,
+    Smaller,
     Slow,
     Slower,
-    Smaller,
     Window,
     Unrated,
 }
@@ -47,6 +49,7 @@ statements! {
         Slower { by: Share },
         Smaller { size: Bytes, usual: Bytes },
         Window { date: NaiveDate, has_passed: bool },
+        Overruns { count: usize },
         Unrated,
     }
 }
@@ -74,7 +77,7 @@ impl Concern {
             Self::Slow { .. } => Need::Slow,
             Self::Slower { .. } => Need::Slower,
             Self::Smaller { .. } => Need::Smaller,
-            Self::Window { .. } => Need::Window,
+            Self::Window { .. } | Self::Overruns { .. } => Need::Window,
             Self::Unrated => Need::Unrated,
         }
     }
@@ -163,11 +166,21 @@ fn concerns_of(
             count: in_a_row.count().max(1),
         });
     }
-    if history.recovery.as_ref().is_some_and(Recovery::has_failed) {
+    if history
+        .recovery
+        .as_ref()
+        .is_some_and(|recovery| recovery.has_failed)
+    {
         concerns.push(Concern::RestoreFailed);
     }
     if let Some(age) = staleness(history, latest, newest, limits) {
         concerns.push(Concern::Stale { age: age.into() });
+    }
+    if let Some(shrunk) = history.shrinkage {
+        concerns.push(Concern::Smaller {
+            size: shrunk.size,
+            usual: shrunk.usual,
+        });
     }
     let speed = speed_gate(latest, limits);
     if speed == Gate::Failed {
@@ -178,12 +191,6 @@ fn concerns_of(
     if let Some(fall) = history.fall {
         concerns.push(Concern::Slower { by: fall.share() });
     }
-    if let Some(shrunk) = history.shrinkage {
-        concerns.push(Concern::Smaller {
-            size: shrunk.size,
-            usual: shrunk.usual,
-        });
-    }
     if let Some((outgrowing, started)) = history.outgrowing.zip(latest.started)
         && (outgrowing.date - started.date()).num_days() <= METHOD.rules.window_notice_days
     {
@@ -191,6 +198,8 @@ fn concerns_of(
             date: outgrowing.date,
             has_passed: outgrowing.range.is_none(),
         });
+    } else if let Some(count @ FREQUENT_OVERRUNS..) = history.overruns {
+        concerns.push(Concern::Overruns { count });
     }
     if latest.finished() && [speed, limits.freshness(latest)].contains(&Gate::Undecided) {
         concerns.push(Concern::Unrated);
@@ -262,7 +271,7 @@ fn staleness(
     let is_retired =
         (*newest.of_server.get(&history.server)? - date).num_days() > METHOD.rules.retired_days;
     let is_overdue = days > history.usual_pause? + DAYS_OF_GRACE;
-    (is_overdue && !is_retired).then(|| Seconds::DAY * days as f64)
+    (is_overdue && !is_retired && !history.is_continued).then(|| Seconds::DAY * days as f64)
 }
 
 pub fn counts(histories: &[History], strays: &[Recovery]) -> Vec<Count> {
@@ -270,7 +279,7 @@ pub fn counts(histories: &[History], strays: &[Recovery]) -> Vec<Count> {
     needs.extend(
         strays
             .iter()
-            .filter(|stray| stray.has_failed())
+            .filter(|stray| stray.has_failed)
             .map(|_| Need::RestoreFailed),
     );
     needs.sort_unstable();

@@ -15,7 +15,7 @@ pub enum Gate {
 }
 
 /// What the user requires of each database's latest backup.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Limits {
     pub floor: Option<Speed>,
     pub max_age: Option<Seconds>,
@@ -23,6 +23,18 @@ pub struct Limits {
     pub window: Option<Seconds>,
     /// Seconds since 1970.
     pub now: i64,
+}
+
+/// No requirement, as of now.
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            floor: None,
+            max_age: None,
+            window: None,
+            now: chrono::Utc::now().timestamp(),
+        }
+    }
 }
 
 impl Limits {

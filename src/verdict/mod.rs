@@ -31,7 +31,7 @@ pub use caveats::{
 pub use compare::{Comparison, Recommendation, Tolerances, Verdict, compare};
 pub use conclusion::{
     Advice, Conclusion, DiskAnswer, Finding, Headline, RestoreResult, Tone, change_finding,
-    finding_of, restore_result, window_finding,
+    finding_of, restore_result, window_findings,
 };
 pub use cross_check::{Agreement, CrossCheck};
 pub use disk::DiskVerdict;
@@ -70,7 +70,7 @@ pub struct Judged<'a> {
 }
 
 pub fn judge(measured: &Measurements, limits: Limits) -> Judged<'_> {
-    let mut databases = history::histories(&measured.backups, limits.window);
+    let mut databases = history::histories(&measured.backups, limits);
     let stray_recoveries = recovery::attach(&measured.restores, &measured.backups, &mut databases);
     let checks = CrossChecks::of(measured);
     let backups = rate_all(&measured.backups, &databases, &checks);

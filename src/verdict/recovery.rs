@@ -4,8 +4,9 @@ use super::history::{History, on_server};
 use super::stats::median;
 use crate::model::{
     Backup, Moment, Percent, Quantity, Restore, Seconds, Tool, file_name, grouped_by, identity,
-    series_of_file, without_date,
+    without_date,
 };
+use crate::reference::{family_of_backup, family_of_restore};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -24,7 +25,10 @@ pub struct Recovery {
     pub rows: Vec<usize>,
     pub count: usize,
     pub failed: usize,
-    /// Index into the report's restores.
+    /// Whether one failed, with none good since.
+    #[serde(skip)]
+    pub has_failed: bool,
+    /// Index into the report's restores. A partial one that succeeded is passed over.
     pub latest: usize,
     /// The same, of the latest that succeeded.
     pub last_good: Option<usize>,
@@ -36,24 +40,29 @@ pub struct Recovery {
 impl Recovery {
     fn of(restores: &[Restore], rows: Vec<usize>, name: String, label: String) -> Self {
         let rows = oldest_first(restores, rows);
-        let good = || rows.iter().copied().filter(|&row| restores[row].finished());
+        let good = || rows.iter().copied().filter(|&row| restores[row].is_good());
         let times: Vec<Seconds> = good().filter_map(|row| restores[row].seconds()).collect();
+        let is_telling = |&row: &usize| restores[row].is_good() || !restores[row].finished();
+        let latest = rows
+            .iter()
+            .copied()
+            .rfind(is_telling)
+            .unwrap_or(rows[rows.len() - 1]);
         Self {
             label,
             name,
             count: rows.len(),
-            failed: rows.len() - good().count(),
-            latest: rows[rows.len() - 1],
+            failed: rows
+                .iter()
+                .filter(|&&row| !restores[row].finished())
+                .count(),
+            has_failed: !restores[latest].finished(),
+            latest,
             last_good: good().next_back(),
             median_seconds: median(times.iter().copied()),
             duration_percent: trend_of(&times),
             rows,
         }
-    }
-
-    /// Whether one failed, with none good since.
-    pub fn has_failed(&self) -> bool {
-        self.last_good != Some(self.latest)
     }
 }
 
@@ -98,8 +107,7 @@ pub fn groups(restores: &[Restore]) -> Vec<Vec<usize>> {
 
 /// The database that was backed up, or else the backup's name, or else the new database's.
 fn subject_of(restore: &Restore) -> Option<String> {
-    let name = restore.file.as_deref().or(restore.database.as_deref());
-    let by_name = || Some(series_of_file(&name?.to_lowercase()));
+    let by_name = || family_of_restore(restore);
     restore.backup_of.as_deref().map(identity).or_else(by_name)
 }
 
@@ -177,7 +185,7 @@ pub fn attach(
         })
         .collect();
     strays.retain(|stray| !is_superseded(restores, stray));
-    strays.sort_by_key(|stray| !stray.has_failed());
+    strays.sort_by_key(|stray| !stray.has_failed);
     strays
 }
 
@@ -213,14 +221,13 @@ fn histories_by_name<'a>(
 
 /// What monitoring knows the restores of a backup by, if the report does not have that backup.
 fn name_of(restore: &Restore) -> String {
-    let name = [&restore.backup_of, &restore.file, &restore.database]
+    let mut names = [&restore.backup_of, &restore.file, &restore.database]
         .into_iter()
-        .flatten()
-        .next();
-    name.map_or("unnamed database".into(), |name| {
-        without_date(file_name(name))
-    })
-    .into_owned()
+        .flatten();
+    match names.find(|name| family_of_backup(name).is_some()) {
+        Some(name) => without_date(file_name(name)).into_owned(),
+        None => "unnamed database".to_owned(),
+    }
 }
 
 /// Restores that named nothing are no cause for an alert once a later one on their server has succeeded.
@@ -233,6 +240,6 @@ fn is_superseded(restores: &[Restore], stray: &Recovery) -> bool {
     let others = restores.iter().enumerate();
     subject_of(own).is_none()
         && others
-            .filter(|(_, other)| other.server == own.server && other.finished())
+            .filter(|(_, other)| other.server == own.server && other.is_good())
             .any(is_later)
 }

@@ -153,6 +153,11 @@ Concern-Window =
         [yes] over its window
        *[no] window ends { $date }
     }
+Concern-Overruns =
+    { $count ->
+        [one] over its window once
+       *[other] over its window { $count } times
+    }
 Concern-Unrated = not rated
 Age-Short = { $time }
 Age-Days =
@@ -164,6 +169,7 @@ Age-Days =
 RestoreResult-Took = restored in { $time }
 RestoreResult-TookAtMost = restored in { $time } at most
 RestoreResult-Finished = restored, time unknown
+RestoreResult-InPart = restored, but not all the data
 RestoreResult-Failed = restore FAILED
 RestoreResult-Incomplete = restore INCOMPLETE
 
@@ -348,7 +354,12 @@ Finding-Shrank = The latest backup has only { $size }, where { $usual } is usual
 Finding-TooOld = The latest backup is { $age } old, which is more than --max-age allows.
 Finding-Stopped = Its backups stopped { $age } before the newest backup in this report.
 Finding-WillOutgrow = If the trend holds, the backup will take more than { $window } from about { $date }, or between { $earliest } and { $latest }.
-Finding-HasOutgrown = The backup has taken more than { $window } since { $date }.
+Finding-HasOutgrown = Since { $date }, the backup usually takes more than { $window }.
+Finding-Overran =
+    { $count ->
+        [one] In the last { $days } days, one backup took more than { $window }.
+       *[other] In the last { $days } days, { $count } backups took more than { $window }.
+    }
 Finding-Lengthened =
     { $cause ->
        *[growth] The cause is growth: the backup gets larger.
@@ -363,8 +374,8 @@ Finding-Unlike = The two sides cannot be compared. { $mismatch }
 Finding-TooNoisy = There are too few runs, or they vary too much.
 Finding-BenchmarkAlone = A benchmark is useful when it is compared with a second one, made after a change.
 Finding-RestoreAlone = A restore also builds every index, so its time says little about the disks.
-Finding-RestoreFailed = The latest restore did not succeed, so the backup may be of no use.
-Finding-RestoreOfFailed = The latest restore of { $name } did not succeed, so that backup may be of no use.
+Finding-RestoreFailed = The latest restore did not succeed, so nothing shows that the backup can be restored.
+Finding-RestoreOfFailed = The latest restore of { $name } did not succeed, so nothing shows that its backup can be restored.
 Finding-SeveralFigures = It is not certain which size and which time belong to one finished backup. The sizes are: { $sizes }. The times are: { $times }.
 Finding-NothingFound = The input has no backup and no benchmark result.
 
@@ -546,6 +557,7 @@ Incident-DamagedLatest = The last record is damaged, so the latest backup may be
 Incident-DamagedRecord = A damaged record was skipped.
 Incident-MoreDamagedRecords = Further damaged records that were skipped: { $count }.
 Incident-EmptyServer = A server has no backup at all in its folder.
+Incident-CrowdedFolder = One folder seems to hold several servers, and --fleet took them for one. Give each its own folder, or leave out --fleet.
 Incident-SecondSizeColumn = The sheet has more than one size column, and only the first was read. Choose one with --column.
 Incident-SeveralFigures = A text has these sizes: { $sizes }. It has these times: { $times }. Rate the right two, for example: `gbakmeter rate { $arguments }`.
 Incident-UndatedLeftOut = Backups that --since left out because they have no date: { $count }.
@@ -921,7 +933,7 @@ Phrase-Grown =
                *[no] Size { $size }, duration { $time } since the first backups.
             }
     }
-Phrase-NoForecast = The last good backup took { $time } of { $window }. The history is too short or too steady for a forecast.
+Phrase-NoForecast = No forecast for { $window }: the history is too short, too steady, or has just changed. The last good backup took { $time }.
 Phrase-NoTimeForWindow = The history has no durations to hold against { $window }.
 Phrase-DataAndIndexes = { $result }: { $data } for the data, { $indexes } for the indexes
 Phrase-Ago = { $date }, { $age } ago
@@ -946,7 +958,7 @@ Phrase-MoreNotes = Further notes, which are in the JSON report: { $count }.
 Phrase-MoreWithVerbose = There is more. Add --verbose to see it.
 
 Phrase-Stale = STALE, { $age } old, { $rating }
-Phrase-Undated = date unknown, { $rating }
+Phrase-Undated = date unknown or in the future, { $rating }
 Phrase-SlowInTests = but a disk test or the commits were slow
 Phrase-AndMore = and { $count } more
 
@@ -967,8 +979,8 @@ Caption-Nights =
     }
 Caption-Durations =
     { $window ->
-        [absent] The time that the backups took, in { unit-of-time }.
-       *[other] The time that the backups took, in { unit-of-time }. The red line is the window of { $window }.
+        [absent] The time that the backups took, in { unit-of-time }; of several at one point, the longest.
+       *[other] The time that the backups took, in { unit-of-time }; of several at one point, the longest. The red line is the window of { $window }.
     }
 Caption-RestoreTimes = The time that the restores took, in { unit-of-time }. ✕ is a failure.
 unit-of-time =

@@ -5,6 +5,7 @@ use super::event::{Event, Kind};
 use super::rules::{self, Case, Read, Timing};
 use super::run::{Run, Work};
 use super::setting::Setting;
+use crate::firebird::output::error_of_a_restore;
 use crate::ingest::date::date_in_name;
 use crate::ingest::found::{Found, Record};
 use crate::ingest::secrets::mask_passwords;
@@ -132,6 +133,7 @@ impl Records {
             let restore = Restore {
                 database: database.map(str::to_owned),
                 file: file.map(str::to_owned),
+                is_partial: run.mode().partial,
                 index_time: run.output.as_ref().and_then(|output| output.index_time()),
                 ..Restore::new(origin, outcome)
             };
@@ -318,6 +320,9 @@ fn cause_of(run: &Run) -> Failure {
         .as_ref()
         .and_then(|output| output.transcript.error.as_deref())
     {
+        Some(error) if run.work == Work::Restore => Failure::Said {
+            text: mask_passwords(&error_of_a_restore(error)),
+        },
         Some(error) => Failure::Said {
             text: mask_passwords(error),
         },

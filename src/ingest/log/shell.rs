@@ -98,6 +98,10 @@ impl Invocation {
                 is_restore: true,
                 database: Some(database.to_owned()),
                 files: vec![file.to_owned()],
+                mode: Mode {
+                    partial: command.mode().partial,
+                    ..Mode::default()
+                },
                 ..Self::default()
             });
         }

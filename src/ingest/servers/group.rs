@@ -1,17 +1,10 @@
-//! Records that are taken for one server's so far, and what two such groups are to each other.
+//! Records that are taken for one server's so far.
 
-use super::likeness::{Likeness, likeness};
 use crate::model::{Backup, Moment, Outcome, Restore, Tool};
 use chrono::NaiveDate;
 
-/// The latest nights that two groups share tell enough.
-const MOST_NIGHTS: usize = 30;
-/// Of each side's records on one night, which bounds the work where all have one date, or none.
-const MOST_IN_A_NIGHT: usize = 48;
-/// A backup by hand does not part a log from its files, as long as this many other nights agree.
-const AGREEING_FOR_EACH_ODD: usize = 4;
-/// One job can have several logs, so files are rivals only after this many nights.
-const NIGHTS_TO_PART_FILES: usize = 3;
+/// So many nights tell enough of two groups.
+pub const MOST_NIGHTS: usize = 30;
 
 /// A position among the measurements, which the limit on records keeps small.
 #[derive(Clone, Copy)]
@@ -61,7 +54,7 @@ impl<'a> Record<'a> {
     }
 
     /// A sample or a partial backup is made beside the nightly one.
-    fn is_an_extra(self) -> bool {
+    pub fn is_an_extra(self) -> bool {
         matches!(self, Self::Backup(backup) if backup.is_sample() || backup.mode.partial)
     }
 }
@@ -85,39 +78,28 @@ impl<'a> Sighting<'a> {
     }
 }
 
+/// What a group is, as far as the tree has been climbed.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Level {
+    #[default]
+    File,
+    Series,
+    Folder,
+}
+
 #[derive(Default)]
 pub struct Group<'a> {
     /// A host, or the server that a sheet or a saved report gives.
     pub name: Option<&'a str>,
     /// The path of the folder or the files that it is named after.
     pub place: Vec<String>,
-    pub is_a_folder: bool,
+    pub level: Level,
     /// It was told apart from another, so it is a server of its own.
     pub has_rivals: bool,
     /// By night.
     pub sightings: Vec<Sighting<'a>>,
     pub has_logs: bool,
-    names_a_database: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Relation {
-    /// They hold the same backups.
-    Same,
-    /// They are two servers.
-    Rivals,
-    /// Each has its own backups on the same nights, as two jobs of one server could.
-    TakeTurns,
-    Unrelated,
-}
-
-/// The nights on which both have a record of one database.
-#[derive(Default)]
-struct Nights {
-    same: usize,
-    in_turns: usize,
-    rival: usize,
-    both_failed: usize,
+    pub names_a_database: bool,
 }
 
 impl<'a> Group<'a> {
@@ -138,7 +120,7 @@ impl<'a> Group<'a> {
         for group in groups {
             if all.sightings.is_empty() || (group.has_logs && !all.has_logs) {
                 all.place = group.place;
-                all.is_a_folder = group.is_a_folder;
+                all.level = group.level;
             }
             all.name = all.name.or(group.name);
             all.has_rivals |= group.has_rivals;
@@ -160,7 +142,7 @@ impl<'a> Group<'a> {
     }
 
     /// The first and the last date.
-    fn period(&self) -> Option<(NaiveDate, NaiveDate)> {
+    pub fn period(&self) -> Option<(NaiveDate, NaiveDate)> {
         let undated = self.on_night(None).len();
         Some((
             self.sightings.get(undated)?.night?,
@@ -175,7 +157,7 @@ impl<'a> Group<'a> {
             .map(|night| night[0].night)
     }
 
-    fn by_night(&self) -> impl DoubleEndedIterator<Item = &[Sighting<'a>]> {
+    pub fn by_night(&self) -> impl DoubleEndedIterator<Item = &[Sighting<'a>]> {
         self.sightings.chunk_by(|a, b| a.night == b.night)
     }
 
@@ -188,89 +170,9 @@ impl<'a> Group<'a> {
         end < next_begin || (end == next_begin && begin < end && next_begin < next_end)
     }
 
-    pub fn relation_to(&self, other: &Self) -> Relation {
-        let nights = self.nights_shared_with(other);
-        let mut apart = nights.in_turns + nights.rival;
-        if nights.same > 0 && nights.same >= apart * AGREEING_FOR_EACH_ODD {
-            return Relation::Same;
-        }
-        apart += nights.both_failed;
-        if apart == 0 || self.follows_or_leads(other) {
-            return Relation::Unrelated;
-        }
-        // One host's name, on one side or both, speaks for one server.
-        let are_folders = [self, other]
-            .iter()
-            .all(|group| group.is_a_folder && group.name.is_none());
-        let are_rivals = if !are_folders {
-            nights.rival >= NIGHTS_TO_PART_FILES && nights.rival > nights.in_turns + nights.same
-        } else if self.has_logs == other.has_logs {
-            true
-        } else {
-            // The one file of a reused name may be a backup by hand, which no log has.
-            nights.rival > 0
-        };
-        if are_rivals {
-            Relation::Rivals
-        } else if are_folders || apart >= NIGHTS_TO_PART_FILES {
-            Relation::TakeTurns
-        } else {
-            Relation::Unrelated
-        }
-    }
-
-    fn on_night(&self, night: Option<NaiveDate>) -> &[Sighting<'a>] {
+    pub fn on_night(&self, night: Option<NaiveDate>) -> &[Sighting<'a>] {
         let start = self.sightings.partition_point(|seen| seen.night < night);
         let length = self.sightings[start..].partition_point(|seen| seen.night == night);
         &self.sightings[start..start + length]
     }
-
-    fn nights_shared_with(&self, other: &Self) -> Nights {
-        if other.sightings.len() < self.sightings.len() {
-            return other.nights_shared_with(self);
-        }
-        // A script's log may never say which database it backs up.
-        let any_database_fits = !self.names_a_database || !other.names_a_database;
-        let shared = self
-            .by_night()
-            .rev()
-            .map(|own| (own, other.on_night(own[0].night)))
-            .filter(|(_, others)| !others.is_empty());
-        let mut nights = Nights::default();
-        for (own, others) in shared.take(MOST_NIGHTS) {
-            match likeness_of_night(own, others, any_database_fits) {
-                Some(Likeness::Same) => nights.same += 1,
-                Some(Likeness::InTurns) => nights.in_turns += 1,
-                Some(Likeness::Rival) => nights.rival += 1,
-                Some(Likeness::BothFailed) => nights.both_failed += 1,
-                Some(Likeness::CannotTell) | None => {}
-            }
-        }
-        nights
-    }
-}
-
-/// That of the two records that are most alike.
-fn likeness_of_night(
-    own: &[Sighting<'_>],
-    others: &[Sighting<'_>],
-    any_database_fits: bool,
-) -> Option<Likeness> {
-    let mut closest: Option<Likeness> = None;
-    for first in latest_of(own) {
-        for second in latest_of(others) {
-            let is_of_one_database = any_database_fits
-                || (first.database.is_some() && first.database == second.database);
-            if is_of_one_database && first.record.tool() == second.record.tool() {
-                let found = likeness(first.record, second.record);
-                closest = Some(closest.map_or(found, |closest| closest.min(found)));
-            }
-        }
-    }
-    closest
-}
-
-fn latest_of<'s, 'a>(night: &'s [Sighting<'a>]) -> impl Iterator<Item = &'s Sighting<'a>> {
-    let latest = night.iter().rev().take(MOST_IN_A_NIGHT);
-    latest.filter(|sighting| !sighting.record.is_an_extra())
 }

@@ -4,6 +4,7 @@ mod group;
 mod likeness;
 mod naming;
 mod place;
+mod relation;
 mod tree;
 
 use crate::model::{Incident, Measurements};
@@ -26,14 +27,14 @@ pub fn tell_apart(measured: &mut Measurements, fleet: Option<&Fleet>) {
         return forget_a_lone_name(measured);
     }
     let leaves = place::leaves(measured);
-    let (servers, empty) = match fleet {
+    let (servers, doubts) = match fleet {
         Some(fleet) => by_folder(leaves, fleet),
         None => (tree::servers_of(leaves), Vec::new()),
     };
     let is_alone = servers.len() == 1 && fleet.is_none();
     let names = naming::names_of(&servers);
     let rows: Vec<Vec<Row>> = servers.into_iter().map(Group::into_rows).collect();
-    measured.incidents.extend(empty);
+    measured.incidents.extend(doubts);
     if is_alone {
         return forget_a_lone_name(measured);
     }
@@ -69,7 +70,7 @@ fn forget_a_lone_name(measured: &mut Measurements) {
     }
 }
 
-/// Each folder under an input is one server. Also returns the folders in which nothing was found.
+/// Each folder under an input is one server. Also returns the folders that hold nothing, or too much.
 fn by_folder<'a>(leaves: Vec<Leaf<'a>>, fleet: &Fleet) -> (Vec<Group<'a>>, Vec<Incident>) {
     let parts =
         |path: &PathBuf| Vec::from_iter(parts_of(&path.to_string_lossy()).map(str::to_owned));
@@ -82,38 +83,52 @@ fn by_folder<'a>(leaves: Vec<Leaf<'a>>, fleet: &Fleet) -> (Vec<Group<'a>>, Vec<I
             .map(|folder| (parts(folder), Vec::new())),
     );
     // Files that lie in an input itself are told apart as usual.
-    let mut loose: BTreeMap<Option<usize>, Vec<Leaf<'a>>> = BTreeMap::new();
+    let mut loose: BTreeMap<Vec<String>, Vec<Leaf<'a>>> = BTreeMap::new();
     for leaf in leaves {
         let path: Vec<String> = parts_of(leaf.input).map(str::to_owned).collect();
-        let input = inputs.iter().position(|input| path.starts_with(input));
-        match input.map(|input| inputs[input].len() + 1) {
-            Some(depth) if depth < path.len() => folders
+        let input = inputs
+            .iter()
+            .find(|input| path.starts_with(input))
+            .unwrap_or(&path);
+        let depth = input.len() + 1;
+        if depth < path.len() {
+            folders
                 .entry(path[..depth].to_vec())
                 .or_default()
-                .push(leaf),
-            _ => loose.entry(input).or_default().push(leaf),
+                .push(leaf);
+        } else {
+            loose.entry(input.clone()).or_default().push(leaf);
         }
     }
 
-    let mut servers: Vec<Group<'a>> = loose.into_values().flat_map(tree::servers_of).collect();
-    let mut empty = Vec::new();
+    let (mut servers, mut doubts) = (Vec::new(), Vec::new());
     // One folder alone may only wrap the fleet, as in an archive.
-    let is_a_wrapper = servers.is_empty() && folders.len() == 1;
-    for (folder, leaves) in folders {
-        if leaves.is_empty() {
-            empty.push(Incident::EmptyServer {
-                detail: folder.last().cloned(),
-            });
-        } else if is_a_wrapper {
-            servers = tree::servers_of(leaves);
-            if let [only] = &mut servers[..] {
-                only.name_after(folder);
-            }
-        } else {
-            let mut server = Group::of_all(leaves.into_iter().map(|leaf| leaf.group));
-            server.name_after(folder);
-            servers.push(server);
-        }
+    if loose.is_empty() && folders.len() == 1 && folders.values().all(|leaves| !leaves.is_empty()) {
+        loose = std::mem::take(&mut folders);
     }
-    (servers, empty)
+    for (folder, leaves) in loose {
+        let mut found = tree::servers_of(leaves);
+        if let [only] = &mut found[..] {
+            only.name_after(folder);
+        }
+        servers.extend(found);
+    }
+    for (folder, mut leaves) in folders {
+        let detail = folder.last().cloned();
+        // A container has another host's name each night.
+        leaves.iter_mut().for_each(|leaf| leaf.group.name = None);
+        let found = tree::servers_of(leaves);
+        match found.len() {
+            0 => {
+                doubts.push(Incident::EmptyServer { detail });
+                continue;
+            }
+            1 => {}
+            _ => doubts.push(Incident::CrowdedFolder { detail }),
+        }
+        let mut server = Group::of_all(found);
+        server.name_after(folder);
+        servers.push(server);
+    }
+    (servers, doubts)
 }

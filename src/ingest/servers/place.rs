@@ -2,6 +2,7 @@
 
 use super::group::{Group, Record, Row, Sighting};
 use crate::model::{Measurements, Origin, file_name, series_of_file, without_date};
+use crate::reference::without_job;
 use rustc_hash::FxHashMap;
 
 /// The records of one file, or of one host in it.
@@ -16,7 +17,7 @@ pub enum Step {
     /// The files of a folder, as opposed to its subfolders.
     Files,
     Folder(String),
-    /// Files whose names differ only by a date or by rotation.
+    /// Files whose names differ only by a date, a job or rotation.
     Series(String),
     File(String),
 }
@@ -51,22 +52,22 @@ impl<'a> Key<'a> {
             .collect();
         folders.pop();
 
-        // A folder for each run tells nothing of a server, so its date is left out.
+        // A folder for each run tells nothing of a server, and nor does one for each job.
         let mut steps = Vec::new();
-        let mut dated_folders = String::new();
+        let mut passed_over = String::new();
         for folder in folders {
-            let undated = without_date(folder);
-            if undated != folder {
-                dated_folders.extend([folder, "/"]);
+            let steady = without_job(&without_date(folder));
+            if steady != folder {
+                passed_over.extend([folder, "/"]);
             }
-            if !undated.is_empty() {
-                steps.push(Step::Folder(undated.into_owned()));
+            if !steady.is_empty() {
+                steps.push(Step::Folder(steady));
             }
         }
         steps.extend([
             Step::Files,
-            Step::Series(series_of_file(file)),
-            Step::File(dated_folders + file_name(file)),
+            Step::Series(without_job(&series_of_file(file))),
+            Step::File(passed_over + file_name(file)),
         ]);
         steps
     }

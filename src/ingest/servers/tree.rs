@@ -1,7 +1,8 @@
 //! From the files up: what lies side by side is one server, unless any two of them are rivals.
 
-use super::group::{Group, Relation};
+use super::group::{Group, Level};
 use super::place::{Leaf, Step};
+use super::relation::Relation;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,7 +34,11 @@ fn servers_under<'a>(node: &[Step], leaves: Vec<Leaf<'a>>) -> Vec<Group<'a>> {
     }
     if let [only] = &mut members[..] {
         only.place = place_of(node);
-        only.is_a_folder = matches!(node.last(), Some(Step::Folder(_) | Step::Files));
+        only.level = match node.last() {
+            Some(Step::File(_)) => Level::File,
+            Some(Step::Series(_)) => Level::Series,
+            _ => Level::Folder,
+        };
         only.has_rivals = false;
     }
     members
@@ -70,7 +75,8 @@ fn settled<'a>(mut members: Vec<Group<'a>>, node: &[String]) -> Vec<Group<'a>> {
 
     for member in &mut members {
         // Among rivals, a folder that shares no night with any could follow any of them.
-        member.has_rivals |= member.is_a_folder || (names.len() > 1 && member.name.is_some());
+        member.has_rivals |=
+            member.level == Level::Folder || (names.len() > 1 && member.name.is_some());
     }
     let mut sets = Sets::of(&members);
     for (a, b, relation) in relations {
@@ -112,7 +118,7 @@ fn neighbours(members: &[Group<'_>]) -> BTreeSet<(usize, usize)> {
             night.push((seen.database, size, member));
         }
     }
-    let mut pairs = BTreeSet::new();
+    let mut pairs = folders_in_sequence(members);
     for mut night in nights.into_values() {
         night.sort_unstable();
         let adjacent = night.windows(2).map(|pair| (pair[0].2, pair[1].2));
@@ -123,6 +129,19 @@ fn neighbours(members: &[Group<'_>]) -> BTreeSet<(usize, usize)> {
         }
     }
     pairs
+}
+
+/// Folders that share no night are compared with the next one of their database.
+fn folders_in_sequence(members: &[Group<'_>]) -> BTreeSet<(usize, usize)> {
+    let mut folders: Vec<usize> = (0..members.len())
+        .filter(|&member| members[member].level == Level::Folder)
+        .collect();
+    let database = |group: &Group<'_>| group.sightings.iter().find_map(|seen| seen.database);
+    folders.sort_by_cached_key(|&member| (database(&members[member]), members[member].period()));
+    folders
+        .windows(2)
+        .map(|pair| (pair[0].min(pair[1]), pair[0].max(pair[1])))
+        .collect()
 }
 
 /// `2024/acme` and `2025/acme` are one server, and so are two histories of one host.

@@ -2,6 +2,7 @@
 
 mod columns;
 mod own;
+mod servers;
 mod status;
 
 pub use columns::{Kind, Layout};
@@ -19,6 +20,7 @@ use crate::reference::{METHOD, WORDS, words_of};
 use anyhow::{Result, anyhow, ensure};
 use chrono::Timelike;
 use csv::StringRecord;
+use servers::ServerColumn;
 use std::sync::Arc;
 
 /// Below this, a size with no unit anywhere could be in KB or MB.
@@ -63,11 +65,13 @@ pub fn read(
     }
     let name = Arc::from(name);
     let mut names = SharedNames::default();
+    let mut servers = ServerColumn::default();
     for row in sheet.rows() {
         let row = row?;
+        let server = servers.next(sheet.name_in(&row, Kind::Server));
         let origin = Origin::line(&name, lines_before + line_of(text, &row) as usize);
         let known = found.measured.backups.len() + found.measured.restores.len();
-        if let Err(error) = sheet.add(&row, origin.clone(), &mut found) {
+        if let Err(error) = sheet.add(&row, origin.clone(), server, &mut found) {
             found.measured.incidents.push(Incident::UnreadableRow {
                 detail: Some(format!("{origin}: {error}")),
             });
@@ -223,7 +227,13 @@ impl<'a> Sheet<'a> {
         Some(named.unwrap_or(Subject::Backup))
     }
 
-    fn add(&self, row: &StringRecord, origin: Origin, found: &mut Found) -> Result<()> {
+    fn add(
+        &self,
+        row: &StringRecord,
+        origin: Origin,
+        server: Option<Arc<str>>,
+        found: &mut Found,
+    ) -> Result<()> {
         let own = own::Row {
             layout: self.layout,
             cells: row,
@@ -265,7 +275,7 @@ impl<'a> Sheet<'a> {
         if subject == Some(Subject::Restore) {
             let outcome = Outcome::new(status, Figures::new(None, time), None);
             let restore = Restore {
-                server: self.name_in(row, Kind::Server).map(Into::into),
+                server,
                 database: self.name_in(row, Kind::Database).map(Into::into),
                 ..Restore::new(origin, outcome)
             };
@@ -276,7 +286,7 @@ impl<'a> Sheet<'a> {
             figures = estimated_from_database(figures);
         }
         let mut backup = Backup {
-            server: self.name_in(row, Kind::Server).map(Into::into),
+            server,
             database: self.name_in(row, Kind::Database).map(Into::into),
             ..Backup::new(origin, Outcome::new(status, figures, None))
         };

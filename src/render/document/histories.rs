@@ -3,7 +3,7 @@
 use super::{Author, Block, Extent, Figure, Section, listed, with_content};
 use crate::model::{Backup, Percent, Quantity, Seconds, Speed};
 use crate::verdict::{
-    Finding, History, Rated, change_finding, finding_of, is_whole, median, window_finding,
+    Finding, History, Rated, change_finding, finding_of, is_whole, median, window_findings,
 };
 use crate::words::{Column, Label, Phrase, bare_speed};
 
@@ -31,10 +31,12 @@ impl Bucket<'_> {
         median(self.speeds())
     }
 
-    /// The median of the whole backups.
+    /// The longest of the whole backups, since that is what must fit the window.
     pub fn time(&self) -> Option<Seconds> {
         let whole = self.backups.iter().filter(|backup| is_whole(backup));
-        median(whole.filter_map(|backup| backup.seconds()))
+        whole
+            .filter_map(|backup| backup.seconds())
+            .reduce(Quantity::max)
     }
 
     pub fn failed(&self) -> usize {
@@ -166,17 +168,24 @@ impl<'a> Author<'a> {
     }
 
     /// None unless a window was given.
-    pub(super) fn window(self, history: &History) -> Option<String> {
+    fn window(self, history: &History) -> Option<String> {
         let window = self.judged.limits.window?;
-        if let Some(outgrowing) = history.outgrowing {
-            return Some(self.words.say_all(&window_finding(outgrowing)));
-        }
+        let found = window_findings(history, self.judged.limits);
+        let no_date = history
+            .outgrowing
+            .is_none()
+            .then(|| self.no_forecast(history, window));
+        let sentences = found.iter().map(|finding| self.say(finding)).chain(no_date);
+        Some(Vec::from_iter(sentences).join(" "))
+    }
+
+    pub(super) fn no_forecast(self, history: &History, window: Seconds) -> String {
         let mut backups = self.judged.backups_of(history);
         let timed = backups.rfind(|backup| is_whole(backup) && backup.seconds().is_some());
-        Some(self.say(&match timed.and_then(|backup| backup.seconds()) {
+        self.say(&match timed.and_then(|backup| backup.seconds()) {
             Some(time) => Phrase::NoForecast { window, time },
             None => Phrase::NoTimeForWindow { window },
-        }))
+        })
     }
 
     pub(super) fn duration_chart(self, history: &'a History) -> Option<Block<'a>> {

@@ -38,13 +38,17 @@ impl<'a> Author<'a> {
 
     /// The latest restore, the last good one, and the trend.
     pub(super) fn recovery_facts(self, recovery: &Recovery) -> Vec<(Label, Option<String>)> {
-        let failure = recovery.has_failed().then(|| self.latest_restore(recovery));
+        let failure =
+            (recovery.last_good != Some(recovery.latest)).then(|| self.latest_restore(recovery));
         let good = self
             .last_good(recovery)
             .map(|restore| self.with_its_parts(restore));
         let trend = recovery.duration_percent.zip(recovery.median_seconds);
         let trend = trend.map(|(change, time)| {
-            let count = recovery.count - recovery.failed;
+            let count = self
+                .restores_of(recovery)
+                .filter(|restore| restore.is_good())
+                .count();
             self.say(&Phrase::RestoreTrend {
                 change,
                 count,
@@ -54,7 +58,7 @@ impl<'a> Author<'a> {
         vec![
             (Label::Restore, failure.or(good.clone())),
             (Label::LastGoodRestore, self.last_good_with_age(recovery)),
-            (Label::RestoreTime, good.filter(|_| recovery.has_failed())),
+            (Label::RestoreTime, good.filter(|_| recovery.has_failed)),
             (Label::RestoreTrend, trend),
         ]
     }
@@ -85,7 +89,7 @@ impl<'a> Author<'a> {
     pub(super) fn restore_chart(self, recovery: &'a Recovery) -> Option<Block<'a>> {
         let timed = self
             .restores_of(recovery)
-            .filter(|restore| restore.finished() && restore.seconds().is_some());
+            .filter(|restore| restore.is_good() && restore.seconds().is_some());
         (timed.count() >= FEWEST_FOR_A_CHART)
             .then_some(Block::Figure(Figure::RestoreTimes(recovery)))
     }
@@ -127,7 +131,7 @@ impl<'a> Author<'a> {
             let failed = judged
                 .stray_recoveries
                 .iter()
-                .filter(|stray| stray.has_failed());
+                .filter(|stray| stray.has_failed);
             let errors =
                 failed.map(|stray| format!("{}: {}", stray.label, self.latest_restore(stray)));
             blocks.extend([

@@ -105,10 +105,9 @@ impl<'a> Author<'a> {
             blocks.extend(self.duration_chart(history));
         }
         // A date is among the findings.
-        let window = if history.outgrowing.is_none() {
-            self.window(history)
-        } else {
-            None
+        let window = match (history.outgrowing, self.judged.limits.window) {
+            (None, Some(window)) => Some(self.no_forecast(history, window)),
+            _ => None,
         };
         blocks.push(
             self.facts([

@@ -6,7 +6,7 @@ use super::nights::{MOST_DOTS, dates_along, when};
 use super::plot::Plot;
 use crate::model::{Moment, Quantity, Seconds};
 use crate::render::document::Author;
-use crate::verdict::{History, Recovery, is_whole, median};
+use crate::verdict::{History, Recovery, is_whole};
 use crate::words::{Caption, TimeUnit};
 use maud::{Markup, html};
 
@@ -53,7 +53,7 @@ pub fn of_restores(author: Author<'_>, recovery: &Recovery, detail: Detail) -> M
     for restore in author.restores_of(recovery) {
         runs.push(Run {
             started: restore.started,
-            time: if restore.finished() {
+            time: if restore.is_good() {
                 restore.seconds()
             } else {
                 None
@@ -80,9 +80,9 @@ fn draw(
     for (column, own) in runs.chunks(pooled).enumerate() {
         let first = column * pooled;
         let middle = share(first) + share(own.len()) / 2.0;
-        points.extend(
-            median(own.iter().filter_map(|run| run.time)).map(|time| (first, middle, time)),
-        );
+        // The longest is what must fit the window.
+        let longest = own.iter().filter_map(|run| run.time).reduce(Quantity::max);
+        points.extend(longest.map(|time| (first, middle, time)));
         if own.iter().any(|run| run.has_failed) {
             failures.push(middle);
         }

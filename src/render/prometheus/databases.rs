@@ -129,7 +129,7 @@ fn add_recovery(gauges: &mut Labelled<'_>, restores: &[Restore], recovery: &Reco
     gauges.set(
         "restore_success",
         "1 unless a restore failed or is incomplete, with none good since.",
-        Some(f64::from(!recovery.has_failed())),
+        Some(f64::from(!recovery.has_failed)),
     );
     let Some(good) = recovery.last_good.map(|row| &restores[row]) else {
         return;

@@ -1,10 +1,10 @@
 //! Pictures made of letters.
 
 use super::blocks::Lines;
-use crate::model::{Named, Quantity, Speed};
+use crate::model::{Named, Quantity, Seconds, Speed};
 use crate::reference::METHOD;
 use crate::render::document::{Author, Bucket};
-use crate::verdict::History;
+use crate::verdict::{History, is_whole};
 use crate::words::{Phrase, TimeUnit};
 
 const BAND_WIDTHS: [usize; 4] = [10, 10, 22, 14];
@@ -42,41 +42,50 @@ pub fn scale(author: Author<'_>, speed: Speed) -> Lines {
 }
 
 pub fn speeds(author: Author<'_>, history: &History) -> String {
-    let top = history.max_mb_per_s.unwrap_or_default();
-    let bottom = history
+    let (slowest, fastest) = history
         .min_mb_per_s
-        .unwrap_or_default()
-        .min(top * HIGHEST_BOTTOM);
+        .zip(history.max_mb_per_s)
+        .unwrap_or_default();
     let sparks = sparks(
         &author.buckets(history, MOST_SPARKS),
         Bucket::median,
-        bottom,
-        top,
+        slowest,
+        fastest,
     );
-    format!("  {sparks}  {:.0}-{top:.0}", bottom.value())
+    format!("  {sparks}  {:.0}-{fastest:.0}", slowest.value())
 }
 
 pub fn durations(author: Author<'_>, history: &History) -> String {
-    let buckets = author.buckets(history, MOST_SPARKS);
-    let times = || buckets.iter().filter_map(Bucket::time);
-    let top = times().reduce(Quantity::max).unwrap_or_default();
-    let bottom = times().fold(top * HIGHEST_BOTTOM, Quantity::min);
-    let unit = TimeUnit::for_times_up_to(top);
-    let [from, to] = [bottom, top].map(|time| time.over(unit.length()));
-    let sparks = sparks(&buckets, Bucket::time, bottom, top);
+    let whole = author
+        .judged
+        .backups_of(history)
+        .filter(|backup| is_whole(backup));
+    let times: Vec<Seconds> = whole.filter_map(|backup| backup.seconds()).collect();
+    let longest = times.iter().copied().fold(Seconds::ZERO, Quantity::max);
+    let shortest = times.iter().copied().fold(longest, Quantity::min);
+    let unit = TimeUnit::for_times_up_to(longest);
+    let [from, to] = [shortest, longest].map(|time| time.over(unit.length()));
+    let sparks = sparks(
+        &author.buckets(history, MOST_SPARKS),
+        Bucket::time,
+        shortest,
+        longest,
+    );
     format!("  {sparks}  {from:.0}-{to:.0} {}", unit.name())
 }
 
 fn sparks<'a, T: Quantity>(
     buckets: &[Bucket<'a>],
     figure_of: fn(&Bucket<'a>) -> Option<T>,
-    bottom: T,
-    top: T,
+    least: T,
+    most: T,
 ) -> String {
+    let top = most.value();
+    let bottom = least.value().min(top * HIGHEST_BOTTOM);
     let ramp: Vec<char> = RAMP.chars().collect();
     let spark = |bucket: &Bucket<'a>| match figure_of(bucket) {
         Some(figure) => {
-            let height = (figure.value() - bottom.value()) / (top.value() - bottom.value());
+            let height = (figure.value() - bottom) / (top - bottom);
             ramp[((height * ramp.len() as f64) as usize).min(ramp.len() - 1)]
         }
         None if bucket.failed() > 0 => 'x',

@@ -25,6 +25,7 @@ pub struct RestoreRecord {
     #[serde(skip_deserializing)]
     data_seconds: Option<Seconds>,
     index_seconds: Option<Seconds>,
+    partial: bool,
     error: Option<String>,
     /// What `error` says, as data, where the words are ours.
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "if_known")]
@@ -49,6 +50,7 @@ impl RestoreRecord {
             at_most_seconds: time.upper_bound(),
             data_seconds: restore.data_time(),
             index_seconds: restore.index_time,
+            partial: restore.is_partial,
             error: cause.map(|cause| words.say(cause)),
             failure: cause
                 .filter(|cause| !matches!(cause, Failure::Said { .. }))
@@ -75,6 +77,7 @@ impl From<RestoreRecord> for Restore {
             database: record.database,
             file: record.file,
             backup_of: record.backup_of,
+            is_partial: record.partial,
             index_time: record.index_seconds,
             started: record.started,
             outcome: Outcome::new(

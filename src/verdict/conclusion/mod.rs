@@ -7,14 +7,14 @@ mod of_probes;
 mod of_restores;
 mod statements;
 
-pub use of_histories::{change_finding, finding_of, window_finding};
+pub use of_histories::{change_finding, finding_of, window_findings};
 pub use of_restores::result_of as restore_result;
 pub use statements::{Advice, DiskAnswer, Finding, Headline, RestoreResult};
 
 use super::rated::{is_fast, is_slow};
 use super::{
-    Comparison, CrossCheck, DiskVerdict, History, Limits, Parts, Rated, Recommendation, Recovery,
-    Verdict,
+    Comparison, CrossCheck, DiskVerdict, History, Limits, Need, Parts, Rated, Recommendation,
+    Recovery, Verdict,
 };
 use crate::model::{Incident, Measurements};
 use std::collections::BTreeSet;
@@ -111,12 +111,23 @@ pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
             Finding::RestoreFailed | Finding::RestoreOfFailed { .. }
         )
     };
-    if let Some(failed) = recoveries.find(|recovery| recovery.has_failed())
+    if let Some(failed) = recoveries.find(|recovery| recovery.has_failed)
         && !own.findings.iter().any(is_told)
     {
-        own.findings.push(Finding::RestoreOfFailed {
+        let finding = Finding::RestoreOfFailed {
             name: failed.label.clone(),
-        });
+        };
+        // Only a failed backup is more urgent.
+        if grounds
+            .databases
+            .iter()
+            .any(|history| history.has(Need::Failed))
+        {
+            own.findings.push(finding);
+        } else {
+            own.findings.insert(0, finding);
+            own.advice = Advice::RepeatTheRestore;
+        }
         own.tone = Tone::Bad;
     }
     if grounds.comparisons.is_empty() {
@@ -130,12 +141,15 @@ pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
 
 fn of_measurements(grounds: &Grounds<'_>) -> Conclusion {
     let measured = grounds.measured;
-    if let Some(row) = grounds.subject {
+    let worst = grounds.databases.first();
+    if let (Some(row), Some(history)) = (grounds.subject, worst)
+        && !history.has(Need::RestoreFailed)
+    {
         let mut conclusion = of_one_backup(&grounds.backups[row], grounds.cross_check);
-        conclusion.add_window(grounds.databases.first());
+        conclusion.add_window(history, grounds.limits);
         return conclusion;
     }
-    if let Some(worst) = grounds.databases.first() {
+    if let Some(worst) = worst {
         return of_histories::conclude(grounds, worst);
     }
     if let Some(check) = grounds.cross_check {

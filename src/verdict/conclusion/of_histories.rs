@@ -33,7 +33,7 @@ pub fn conclude(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
         conclusion.findings.insert(0, fall);
         conclusion.doubt();
     }
-    conclusion.add_window(Some(worst));
+    conclusion.add_window(worst, grounds.limits);
     for concern in worst.concerns.iter().rev() {
         conclusion.add_concern(worst, concern, latest, grounds.limits);
     }
@@ -58,7 +58,7 @@ fn headline(grounds: &Grounds<'_>, worst: &History) -> Headline {
         let is_unsaid = |concern: &&Concern| {
             ![Need::Failed, Need::Slow, Need::Unrated].contains(&concern.need())
         };
-        let concern = only.concerns.first().filter(is_unsaid).cloned();
+        let concern = only.concerns.iter().find(is_unsaid).cloned();
         return Headline::History {
             name,
             concern,
@@ -120,14 +120,10 @@ impl Conclusion {
     }
 
     /// Whoever gave a window is told its date, however far off.
-    pub(super) fn add_window(&mut self, history: Option<&History>) {
-        if let Some(history) = history
-            && let Some(outgrowing) = history.outgrowing
-        {
-            self.findings.extend(window_finding(outgrowing));
-            if history.has(Need::Window) {
-                self.doubt();
-            }
+    pub(super) fn add_window(&mut self, history: &History, limits: Limits) {
+        self.findings.extend(window_findings(history, limits));
+        if history.has(Need::Window) || history.overruns > Some(0) {
+            self.doubt();
         }
     }
 
@@ -144,7 +140,7 @@ impl Conclusion {
             Concern::RestoreFailed => Advice::RepeatTheRestore,
             Concern::Stale { .. } => Advice::FindWhyItStopped,
             Concern::Smaller { .. } => Advice::CheckTheData,
-            Concern::Window { .. } if is_the_most_urgent => {
+            Concern::Window { .. } | Concern::Overruns { .. } if is_the_most_urgent => {
                 self.findings.retain(is_about_time);
                 self.advice = window_advice(history, latest);
                 return;
@@ -165,7 +161,7 @@ impl Conclusion {
         };
         self.findings
             .splice(place..place, finding_of(history, concern, limits));
-        if concern.need() < Need::Slow {
+        if concern.need() <= Need::Stale {
             self.tone = Tone::Bad;
         }
         self.doubt();
@@ -180,6 +176,7 @@ fn is_about_time(finding: &Finding) -> bool {
             | Finding::FellLately { .. }
             | Finding::WillOutgrow { .. }
             | Finding::HasOutgrown { .. }
+            | Finding::Overran { .. }
             | Finding::Lengthened { .. }
     )
 }
@@ -203,12 +200,33 @@ pub fn finding_of(history: &History, concern: &Concern, limits: Limits) -> Optio
         Concern::Failed { .. }
         | Concern::Slow { .. }
         | Concern::Window { .. }
+        | Concern::Overruns { .. }
         | Concern::Unrated => return None,
     })
 }
 
-/// The date, and the cause if it is known.
-pub fn window_finding(outgrowing: Outgrowing) -> Vec<Finding> {
+/// The date and its cause, and the overruns unless they are the rule.
+pub fn window_findings(history: &History, limits: Limits) -> Vec<Finding> {
+    let mut findings = history
+        .outgrowing
+        .map(outgrowing_findings)
+        .unwrap_or_default();
+    if let (Some(window), Some(count @ 1..)) = (limits.window, history.overruns)
+        && history
+            .outgrowing
+            .is_none_or(|outgrowing| outgrowing.range.is_some())
+    {
+        let days = METHOD.rules.recent_days as u64;
+        findings.push(Finding::Overran {
+            count,
+            days,
+            window,
+        });
+    }
+    findings
+}
+
+fn outgrowing_findings(outgrowing: Outgrowing) -> Vec<Finding> {
     let Outgrowing {
         window,
         date,

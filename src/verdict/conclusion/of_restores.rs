@@ -8,6 +8,7 @@ pub fn result_of(restore: &Restore) -> RestoreResult {
     match (restore.outcome.status(), restore.outcome.figures().time) {
         (Status::Failed, _) => RestoreResult::Failed,
         (Status::Incomplete, _) => RestoreResult::Incomplete,
+        _ if restore.is_partial => RestoreResult::InPart,
         (_, Time::Exact(time, _)) => RestoreResult::Took { time },
         (_, Time::AtMost(time, _)) => RestoreResult::TookAtMost { time },
         (_, Time::Lost | Time::Unknown) => RestoreResult::Finished,

@@ -36,6 +36,7 @@ statements! {
         Took { time: Seconds },
         TookAtMost { time: Seconds },
         Finished,
+        InPart,
         Failed,
         Incomplete,
     }
@@ -132,6 +133,7 @@ statements! {
         Stopped { age: Age },
         WillOutgrow { window: Seconds, date: NaiveDate, earliest: NaiveDate, latest: NaiveDate },
         HasOutgrown { window: Seconds, date: NaiveDate },
+        Overran { count: usize, days: u64, window: Seconds },
         Lengthened { cause: Lengthening },
 
         NowFailing { share: Share },

@@ -1,6 +1,7 @@
 //! What many backups of one database show together.
 
 mod curve;
+mod ended;
 mod groups;
 mod labels;
 mod nights;
@@ -16,6 +17,7 @@ pub use recent::{Fall, Shrinkage};
 pub use window::{Lengthening, Outgrowing};
 
 use super::attention::Concern;
+use super::gate::Limits;
 use super::rated::gbak_speed;
 use super::recovery::Recovery;
 use super::stats::median;
@@ -59,6 +61,9 @@ pub struct History {
     pub outgrows_window: Option<NaiveDate>,
     #[serde(rename = "window")]
     pub outgrowing: Option<Outgrowing>,
+    /// Recent backups that took longer than the window.
+    #[serde(rename = "window_overruns")]
+    pub overruns: Option<usize>,
     #[serde(rename = "restores")]
     pub recovery: Option<Recovery>,
     #[serde(skip)]
@@ -71,6 +76,9 @@ pub struct History {
     /// Backups that never named their database, with named ones after them: no cause for an alert now.
     #[serde(skip)]
     pub is_past: bool,
+    /// Its backups went on under another path or an alias.
+    #[serde(skip)]
+    pub is_continued: bool,
     /// Indexes into the report's backups, oldest first.
     #[serde(skip)]
     pub rows: Vec<usize>,
@@ -113,35 +121,20 @@ pub struct Growth {
 }
 
 /// Their restores and their concerns are yet to be added.
-pub fn histories(backups: &[Backup], window: Option<Seconds>) -> Vec<History> {
+pub fn histories(backups: &[Backup], limits: Limits) -> Vec<History> {
     let mut histories: Vec<History> = groups(backups)
         .into_iter()
-        .map(|rows| summarize(backups, rows, window))
+        .map(|rows| summarize(backups, rows, limits))
         .collect();
     let has_several_servers = histories
         .windows(2)
         .any(|pair| pair[0].server != pair[1].server);
     for of_one_server in histories.chunk_by_mut(|a, b| a.server == b.server) {
         labels::label_apart(of_one_server, has_several_servers);
-        mark_the_past(backups, of_one_server);
+        ended::mark_the_past(backups, of_one_server);
+        ended::mark_the_continued(backups, of_one_server);
     }
     histories
-}
-
-fn mark_the_past(backups: &[Backup], histories: &mut [History]) {
-    let (named, nameless): (Vec<_>, Vec<_>) = histories
-        .iter_mut()
-        .partition(|history| history.database.is_some());
-    let is_later = |row: usize, than: usize| match (backups[row].started, backups[than].started) {
-        (Some(own), Some(other)) => own.date() > other.date(),
-        _ => row > than,
-    };
-    for history in nameless {
-        history.is_past = !named.is_empty()
-            && named
-                .iter()
-                .all(|other| is_later(other.latest, history.latest));
-    }
 }
 
 /// Whether it is what the nightly job makes: all of the database, by gbak, by itself.
@@ -173,7 +166,7 @@ impl Typical {
     }
 }
 
-fn summarize(backups: &[Backup], rows: Vec<usize>, window: Option<Seconds>) -> History {
+fn summarize(backups: &[Backup], rows: Vec<usize>, limits: Limits) -> History {
     let all = || rows.iter().map(|&row| &backups[row]);
     let mut timed = rows.clone();
     timed.retain(|&row| is_comparable(&backups[row]));
@@ -193,7 +186,8 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, window: Option<Seconds>) -> H
         Tool::Gbak => (name.to_owned(), &timed[..]),
         Tool::Nbackup => (format!("{name} (nbackup)"), &[][..]),
     };
-    let latest = latest(backups, &rows);
+    let latest = latest(backups, &rows, limits);
+    let (today, window) = (backups[latest].started.map(Moment::date), limits.window);
     let whole: Vec<&Backup> = all().filter(|backup| is_whole(backup)).collect();
     let nights = nights::timed(&whole);
     let outgrowing = window.and_then(|window| window::outgrowing(&nights, window));
@@ -215,22 +209,34 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, window: Option<Seconds>) -> H
         growth: growth(backups, comparable),
         outgrows_window: outgrowing.map(|outgrowing| outgrowing.date),
         outgrowing,
+        overruns: window.map(|window| recent::overruns(&whole, today, window)),
         recovery: None,
-        fall: recent::fall(&nights, backups[latest].started.map(Moment::date)),
+        fall: recent::fall(&nights, today),
         shrinkage: recent::shrinkage(&whole),
         usual_pause: nights::usual_pause(all().filter_map(|backup| backup.started)),
         changes: changes(backups, comparable, database.as_deref()),
         is_past: false,
+        is_continued: false,
         database,
         rows,
     }
 }
 
 /// One of several backups at once is slow by design, so it counts only if it failed.
-fn latest(backups: &[Backup], rows: &[usize]) -> usize {
+fn latest(backups: &[Backup], rows: &[usize], limits: Limits) -> usize {
     let counts =
         |&row: &usize| backups[row].trial() != Some(Trial::Stream) || !backups[row].finished();
-    rows.iter().copied().rfind(counts).unwrap_or(rows[0])
+    let last = rows.iter().copied().rfind(counts).unwrap_or(rows[0]);
+    // A success with a date in the future must not hide last night's failure.
+    let has_happened = |&row: &usize| {
+        !backups[row]
+            .started
+            .is_some_and(|started| limits.is_in_the_future(started))
+    };
+    match rows.iter().copied().filter(counts).rfind(has_happened) {
+        Some(row) if !backups[row].finished() => row,
+        _ => last,
+    }
 }
 
 fn changes(backups: &[Backup], timed: &[usize], database: Option<&str>) -> Vec<Change> {

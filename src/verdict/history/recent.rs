@@ -2,13 +2,15 @@
 
 use super::nights::Night;
 use super::trend;
-use crate::model::{Backup, Bytes, Origin, Quantity, Share, Speed};
+use crate::model::{Backup, Bytes, Origin, Quantity, Seconds, Share, Speed};
 use crate::reference::METHOD;
 use crate::verdict::stats::median;
 use chrono::NaiveDate;
 
 /// A fall is over once the median of this many latest nights has made up half of it.
 const NIGHTS_TO_RECOVER: usize = 3;
+/// A level must have held for most of this many nights to be fallen from. A short rise is none.
+const NIGHTS_OF_A_LEVEL: usize = 14;
 /// The usual size is the median of this many backups before the latest.
 const SIZES_COMPARED: std::ops::RangeInclusive<usize> = 3..=21;
 /// A small backup that has come and gone this often is a part of the schedule.
@@ -55,10 +57,37 @@ pub fn fall(nights: &[Night], today: Option<NaiveDate>) -> Option<Fall> {
         .map(|stretch| stretch.at(from.max(stretch.nights.start)).max(stretch.last))
         .reduce(Quantity::max)?;
 
+    let level_until = |last: usize| {
+        median(
+            speeds[..=last]
+                .iter()
+                .rev()
+                .take(NIGHTS_OF_A_LEVEL)
+                .copied(),
+        )
+    };
+    let held = (from..speeds.len())
+        .filter_map(level_until)
+        .reduce(Quantity::max)?;
+    let before = before.min(held);
+
     let fall = Fall { before, after };
     let latest = median(speeds.iter().rev().take(NIGHTS_TO_RECOVER).copied())?;
     let lasts = latest < (before + after) / 2.0;
     (fall.share() >= METHOD.rules.lasting_fall && lasts).then_some(fall)
+}
+
+/// How many of the whole backups of the days before `today` took longer than the window.
+pub fn overruns(whole: &[&Backup], today: Option<NaiveDate>, window: Seconds) -> usize {
+    let days = METHOD.rules.recent_days;
+    let is_recent = |(age, backup): &(usize, &&Backup)| match today.zip(backup.started) {
+        Some((today, started)) => (today - started.date()).num_days() < days,
+        None => *age < days as usize,
+    };
+    let recent = whole.iter().rev().enumerate().take_while(is_recent);
+    recent
+        .filter(|(_, backup)| backup.seconds() > Some(window))
+        .count()
 }
 
 /// `whole` are the history's whole backups, the oldest first.

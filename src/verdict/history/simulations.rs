@@ -140,6 +140,7 @@ fn steady_histories_raise_no_new_warning() {
         let is_new = [Need::Stale, Need::Slower, Need::Smaller]
             .into_iter()
             .any(|need| history.has(need));
+        // Backups that really took longer than the window are counted, not foretold.
         is_new || history.outgrowing.is_some()
     };
     let warned = (0..HISTORIES).filter(is_warned).count();

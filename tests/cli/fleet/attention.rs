@@ -149,7 +149,7 @@ fn the_window_gets_a_date_a_range_and_a_cause() {
         .exits(1)
         .says("window ends");
     analyzed(&growing, &["--window", "5h"])
-        .says("has taken more than 5 h since")
+        .says("usually takes more than 5 h")
         .says("The cause is growth");
 }
 
@@ -166,6 +166,49 @@ fn a_history_that_cannot_support_a_date_gets_none() {
     let far_off = log(DATABASE, 40, |day| Some((100.0 - day as f64, 50.0)));
     for text in [steady, short, one_step, one_long_night, far_off] {
         assert!(with_window(&text, "6h")["outgrows_window"].is_null());
-        analyzed(&text, &["--window", "6h"]).says("too short or too steady for a forecast");
+        analyzed(&text, &["--window", "6h"]).says("No forecast for 6 h");
     }
+}
+
+#[test]
+fn overruns_are_counted_and_weekly_ones_are_a_warning() {
+    let long_on = |is_long: fn(i64) -> bool| {
+        log(DATABASE, 90, |day| {
+            Some((500.0, if is_long(day) { 21.0 } else { 50.0 }))
+        })
+    };
+    let options = ["--window", "6h", "-f", "nagios"];
+    analyzed(&long_on(|day| day % 7 == 2), &options)
+        .exits(1)
+        .says("over its window 5 times");
+    analyzed(&long_on(|day| day == 1), &options)
+        .exits(0)
+        .says("over its window once");
+    analyzed(&long_on(|day| day == 1), &options[..2]).says("one backup took more than 6 h");
+    analyzed("", &["--window", "6"]).exits(2).says("unit");
+}
+
+#[test]
+fn the_end_of_a_short_rise_and_a_moved_database_are_no_cause_for_alarm() {
+    nagios(&log(DATABASE, 120, |day| {
+        Some((20.0, if (8..13).contains(&day) { 150.0 } else { 80.0 }))
+    }))
+    .exits(0);
+    let during = |database, days: std::ops::Range<i64>| {
+        log(database, 60, |day| {
+            days.contains(&day).then_some((20.0, 49.0))
+        })
+    };
+    for moved in ["/ssd/erp.fdb", "production"] {
+        nagios(&(during(DATABASE, 20..61) + &during(moved, 1..20))).exits(0);
+    }
+}
+
+#[test]
+fn a_date_in_the_future_hides_no_failure() {
+    let future = backup(night(-400), DATABASE, 20 << 30, 400);
+    nagios(
+        &(log(DATABASE, 9, |_| Some((20.0, 49.0))) + &future + &super::seeded::failure(night(0))),
+    )
+    .exits(2);
 }

@@ -180,7 +180,9 @@ fn files_and_rows_that_speak_against_one_server_are_kept_apart() {
     assert_eq!(servers(&site, &[]), "srv01:8 srv02:8");
     let sheet = "Servidor;Banco;Data;GB;Minutos\na;erp;2025-03-01;9;5\nb;erp;2025-03-01;9;5\n";
     assert_servers(&[("s.csv", sheet.to_owned())], "a:1 b:1");
-    assert_servers(&[("s.csv", sheet.replace("\nb;", "\na;"))], "-:2");
+    for same in ["\nA;", "\n;"] {
+        assert_servers(&[("s.csv", sheet.replace("\nb;", same))], "-:2");
+    }
 }
 
 fn history(host: &str, days_ago: Range<i64>, gigabytes: u64) -> String {
@@ -253,4 +255,91 @@ fn joining_never_removes_a_failure() {
             statuses
         );
     }
+}
+
+#[test]
+fn the_jobs_of_one_server_are_not_parted_by_their_names() {
+    let nightly = || log(1..20, 10, 0);
+    assert_servers(
+        &[
+            ("x.log", nightly()),
+            (
+                "manual/before.log",
+                failure(night(12) + TimeDelta::hours(9)),
+            ),
+        ],
+        "-:20",
+    );
+    assert_servers(
+        &[
+            ("Daily/x.log", nightly()),
+            ("Weekly/x.log", log(5..6, 10, 9)),
+        ],
+        "-:20",
+    );
+    assert_servers(
+        &[
+            ("erp_night.log", nightly()),
+            ("erp_noon.log", log(1..20, 10, 8)),
+        ],
+        "-:38",
+    );
+}
+
+#[test]
+fn one_customers_good_backups_never_hide_anothers_failure() {
+    let failures = |days: Range<i64>| {
+        days.rev()
+            .map(|day| failure(night(day)))
+            .collect::<String>()
+    };
+    let on_weekday = |first: i64, gigabytes| {
+        (0..6)
+            .rev()
+            .map(|week| log(first + week * 7..first + week * 7 + 1, gigabytes, 0))
+            .collect::<String>()
+    };
+    let undated =
+        crate::support::gbak_lines(DATABASE, "x.fbk", 1).replace("gbak:closing", "gbak: ERROR:no");
+    for (names, first, second) in [
+        (["a.log", "b.log"], failures(1..9), log(1..9, 10, 3)),
+        (
+            ["a.log", "b.log"],
+            log(2..9, 10, 0) + &failures(1..2),
+            log(1..9, 10, 3),
+        ),
+        (
+            ["a/x.log", "b/x.log"],
+            on_weekday(10, 80) + &failures(3..4),
+            on_weekday(1, 40),
+        ),
+        (
+            ["a/x.log", "b/x.log"],
+            log(10..20, 80, 0) + &failures(9..10),
+            log(1..9, 3, 0),
+        ),
+        (["a/x.log", "b/x.log"], undated, log(1..9, 10, 0)),
+    ] {
+        let site = site_of(&[(names[0], first), (names[1], second)]);
+        site.run(&["analyze", "all", "-f", "nagios"])
+            .exits(2)
+            .says("CRITICAL - erp.fdb on a: ")
+            .says("FAILED");
+    }
+}
+
+#[test]
+fn fleet_names_its_inputs_and_owns_up_to_a_folder_with_two_servers() {
+    let site = site_of(&[("a/x.log", log(1..9, 10, 0)), ("b/x.log", log(1..9, 20, 0))]);
+    assert_eq!(
+        column(
+            &site.json(&["analyze", "--fleet", "all/*"])["databases"],
+            "server"
+        ),
+        "a b"
+    );
+    site.write("all/b/spare/x.log", log(1..9, 40, 0));
+    site.run(&["analyze", "--fleet", "all", "-f", "nagios"])
+        .exits(1)
+        .says("seems to hold several servers");
 }

@@ -82,7 +82,7 @@ fn each_server_gets_the_verdict_that_it_gets_alone() {
 fn the_most_urgent_come_first_and_are_counted_with_no_option() {
     let site = Site::new();
     write_fleet(&site, 8);
-    let counts = "1 failed, 1 failed to restore, 1 stale, 1 slow, 1 got slower, 1 got smaller";
+    let counts = "1 failed, 1 failed to restore, 1 stale, 1 got smaller, 1 slow, 1 got slower";
     site.run(&["analyze", "fleet"]).exits(0).says(&format!(
         "8 databases on 8 servers: {counts}; worst is erp.fdb on customer-0"
     ));
@@ -91,7 +91,7 @@ fn the_most_urgent_come_first_and_are_counted_with_no_option() {
         .says(counts);
     assert_eq!(
         column(&report(&site, &["fleet"])["databases"], "server").replace("customer-", ""),
-        "0 3 6 1 4 7 2 5"
+        "0 3 6 7 1 4 2 5"
     );
 }
 

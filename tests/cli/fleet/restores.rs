@@ -164,3 +164,30 @@ fn the_indexes_are_timed_by_gbaks_statistics_or_by_a_loggers_stamps() {
     }
     assert_eq!(milliseconds(&stamped), Some(300_000.0));
 }
+
+#[test]
+fn neither_another_database_nor_the_metadata_alone_clears_a_failed_restore() {
+    let site = site();
+    let into =
+        |database, day, file, seconds| restore(noon(day), file, seconds).replace("trial", database);
+    for file in ["stdin", "20200101.fbk"] {
+        site.write(
+            "restore.log",
+            into("erp", 2, file, None) + &into("crm", 1, file, Some(900)),
+        );
+        site.run(&["analyze", ".", "-f", "nagios"])
+            .exits(2)
+            .says("CRITICAL - erp.fdb");
+    }
+    let partial = restore(noon(1), "erp.fbk", Some(3)).replace(
+        "started\n",
+        "started\n$ gbak -c -v -m erp.fbk /test/trial.fdb\n",
+    );
+    site.write(
+        "restore.log",
+        restore(noon(2), "erp_Mon_09Nov2026.fbk", None) + &partial,
+    );
+    site.run(&["analyze", "."])
+        .says("1 failed to restore; worst is erp.fdb")
+        .says("run the restore again");
+}

@@ -21,7 +21,6 @@ pub enum Fate {
 }
 
 impl Fate {
-    /// The most urgent first.
     pub const ALL: [Self; 8] = [
         Self::Failing,
         Self::RestoreFailing,

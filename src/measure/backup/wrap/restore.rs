@@ -3,6 +3,7 @@
 use super::messages::Messages;
 use super::{LONGEST_OVERRUN, LONGEST_SEARCH_PAUSE, Plan, start, writer_of};
 use crate::firebird::command::GbakCommand;
+use crate::firebird::output::error_of_a_restore;
 use crate::measure::backup::conclude::masked;
 use crate::model::{Basis, Failure, Figures, Origin, Outcome, Restore, Status, Time, file_name};
 use std::io;
@@ -65,7 +66,7 @@ impl EndedRestore {
         let secrets: Vec<String> = self.gbak.secrets().map(str::to_owned).collect();
         let cause = match transcript.cause_of_failure() {
             Some(text) => Failure::Said {
-                text: masked(text, &secrets),
+                text: masked(error_of_a_restore(&text), &secrets),
             },
             None => Failure::Ended {
                 status: self.status.to_string(),
@@ -82,6 +83,7 @@ impl EndedRestore {
             database: database.map(str::to_owned),
             file: file.map(str::to_owned),
             started: Some(self.started.into()),
+            is_partial: self.gbak.mode().partial,
             index_time: transcript.index_time(),
             ..Restore::new(Origin::Run, outcome)
         }
