@@ -19,10 +19,10 @@ pub enum TimeUnit {
 impl Named for TimeUnit {}
 
 impl TimeUnit {
-    /// The largest unit of which the longest time has a few.
+    /// The largest unit in which whole numbers still show the differences.
     pub fn for_times_up_to(longest: Seconds) -> Self {
-        const FEW: f64 = 4.0;
-        let fits = |unit: &Self| longest >= unit.length() * FEW;
+        const ENOUGH: f64 = 10.0;
+        let fits = |unit: &Self| longest >= unit.length() * ENOUGH;
         [Self::Hour, Self::Minute]
             .into_iter()
             .find(fits)

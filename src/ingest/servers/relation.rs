@@ -67,7 +67,7 @@ impl Group<'_> {
         let are_rivals = if are_folders {
             are_of_one_kind || nights.rival > 0
         } else if are_named_apart && are_of_one_kind {
-            apart >= A_SCHEDULE || nights.rival > 1
+            apart >= A_SCHEDULE || (apart > 1 && nights.rival > 0)
         } else {
             nights.rival >= A_SCHEDULE && nights.rival > nights.in_turns + nights.same
         };

@@ -35,7 +35,11 @@ impl<'a> Author<'a> {
             (None, [only]) => self.of_history(only),
             (None, [worst, ..]) => vec![self.errors_of(worst), self.ranking(Extent::Usual)],
         };
-        blocks.push(self.restore_evidence());
+        // One list lines up as a whole.
+        match (blocks.last_mut(), self.restore_evidence()) {
+            (Some(Block::Facts(facts)), Block::Facts(more)) => facts.extend(more),
+            (_, restores) => blocks.push(restores),
+        }
         blocks.extend(self.streams());
         if judged.summaries.is_empty() {
             // Beside a backup, the parts say all that the table would.

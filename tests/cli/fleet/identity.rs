@@ -318,6 +318,11 @@ fn one_customers_good_backups_never_hide_anothers_failure() {
             log(10..20, 80, 0) + &failures(9..10),
             log(1..9, 3, 0),
         ),
+        (
+            ["a.log", "b.log"],
+            log(2..3, 80, 0) + &failures(1..2),
+            log(1..3, 2, 3),
+        ),
         (["a/x.log", "b/x.log"], undated, log(1..9, 10, 0)),
     ] {
         let site = site_of(&[(names[0], first), (names[1], second)]);
