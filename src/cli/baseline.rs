@@ -8,7 +8,7 @@ use super::series::Series;
 use super::session::Session;
 use super::values;
 use crate::ingest::benchmark;
-use crate::measure::backup::own::{Extent, Target};
+use crate::measure::backup::own::{Extent, Job, Target};
 use crate::measure::conditions::Preflight;
 use crate::measure::foreign::Foreign;
 use crate::measure::litter::Litter;
@@ -152,9 +152,7 @@ fn of_database(args: &Args, database: &str) -> Result<Session> {
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.folder, false, connection.route)?;
     let extent = args.sample.map_or(Extent::Whole, Extent::For);
-    let job = args
-        .access
-        .job(connection, &target, &as_text(&args.rest), extent)?;
+    let job = Job::new(connection, &target, &as_text(&args.rest), extent)?;
     let file = job.database_file();
     let disks = Disks::new(
         file.as_deref(),

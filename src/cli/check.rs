@@ -29,7 +29,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A path, an alias, host[/port]:path or inet://host/path
+    /// A path, an alias, host[/port]:path, inet://host/path or xnet://path
     database: String,
     /// The folder that backups go to; nothing is left in it
     #[arg(default_value = ".")]
@@ -66,10 +66,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     );
     let mut session = Session::interruptible()?;
     let target = Target::resolve(&args.folder, false, connection.route)?;
-    let job = match args
-        .access
-        .job(connection.clone(), &target, &[], Extent::Brief)
-    {
+    let job = match Job::new(connection.clone(), &target, &[], Extent::Brief) {
         Err(error) if !error.is::<NoGbak>() => return Err(error),
         job => job,
     };
@@ -214,7 +211,7 @@ fn lacks_the_right(sample: &Backup) -> bool {
     sample.outcome.cause().and_then(fault_of) == Some(Fault::NoBackupRights)
 }
 
-/// A server can also refuse only our own kind of login, and then the disk tests are still of use.
+/// Without isql, a server can also refuse only our own client, and then the disk tests are still of use.
 fn is_a_known_fault(refusal: &str) -> bool {
     let text = refusal.to_owned();
     fault_of(&Failure::Said { text }).is_some()

@@ -1,7 +1,6 @@
 //! The options that say how to reach a database.
 
-use crate::firebird::monitoring::Credentials;
-use crate::measure::backup::own::{Extent, Job, Target};
+use crate::firebird::client::Credentials;
 use crate::measure::conditions::Preflight;
 use crate::measure::connection::Connection;
 use crate::model::{DatabaseFacts, Place, Route};
@@ -27,51 +26,62 @@ pub struct Access {
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Account {
-    /// [default: ISC_USER, else SYSDBA]
+    /// [default: ISC_USER; else on Windows your own account, if the server trusts it; else SYSDBA]
     #[arg(long, value_name = "NAME")]
     user: Option<String>,
     /// A file whose first line is the password [default: ISC_PASSWORD, else ask]
     #[arg(long, value_name = "FILE")]
     password_file: Option<PathBuf>,
+    /// Log in as your Windows account, whatever ISC_USER says
+    #[arg(long, conflicts_with_all = ["user", "password_file"])]
+    trusted: bool,
 }
 
 impl Access {
     pub fn connect(&self, database: &str) -> Result<Connection> {
         let mut connection = Connection::resolve(database, self.embedded, self.service)?;
-        let mut credentials = self.account.credentials()?;
-        if credentials.password.is_none()
-            && connection.route != Route::Embedded
-            && std::io::stdin().is_terminal()
-        {
-            let typed = rpassword::prompt_password(format!("Password of {}: ", credentials.user))?;
-            credentials.password = Some(typed).filter(|typed| !typed.is_empty());
+        connection.gbak.clone_from(&self.gbak);
+        let has_a_server = connection.route != Route::Embedded;
+        let can_ask = has_a_server && std::io::stdin().is_terminal();
+        self.account.sign(&mut connection, can_ask)?;
+        if let (true, Some(user), None) = (
+            can_ask,
+            &connection.credentials.user,
+            &connection.credentials.password,
+        ) {
+            let typed = rpassword::prompt_password(format!("Password of {user}: "))?;
+            connection.credentials.password = Some(typed).filter(|typed| !typed.is_empty());
         }
-        connection.credentials = credentials;
         Ok(connection)
-    }
-
-    pub fn job(
-        &self,
-        connection: Connection,
-        target: &Target,
-        extra: &[String],
-        extent: Extent,
-    ) -> Result<Job> {
-        Job::new(self.gbak.as_deref(), connection, target, extra, extent)
     }
 }
 
 impl Account {
-    /// As far as they were given. It asks for nothing.
-    pub fn credentials(&self) -> Result<Credentials> {
-        let from_environment = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let user = self.user.clone().or(from_environment("ISC_USER"));
+    /// Gives a connection its credentials, and asks for nothing. `can_ask` is whether the caller could.
+    pub fn sign(&self, connection: &mut Connection, can_ask: bool) -> Result<()> {
+        connection.credentials = Credentials::default();
+        if self.trusted {
+            return Ok(());
+        }
+        let inherited = Credentials::inherited();
+        let user = self.user.clone().or(inherited.user);
         let in_file = self.password_file.as_deref().map(read_password);
-        Ok(Credentials {
-            user: user.unwrap_or("SYSDBA".to_owned()),
-            password: in_file.transpose()?.or(from_environment("ISC_PASSWORD")),
+        let password = in_file.transpose()?.or(inherited.password);
+        // With no password to be had, Windows' own account is all that is left to try.
+        if cfg!(windows)
+            && (&user, &password) == (&None, &None)
+            && connection
+                .monitor()
+                .is_some_and(|monitor| !can_ask || monitor.facts().is_ok())
+        {
+            return Ok(());
+        }
+        connection.credentials = Credentials {
+            user: user.or(Some("SYSDBA".to_owned())),
+            password,
             role: None,
-        })
+        };
+        Ok(())
     }
 }
 

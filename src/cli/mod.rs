@@ -19,7 +19,7 @@ mod watch;
 mod wrap;
 
 use crate::measure::serve_as_helper;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
 use output::Output;
 use std::path::PathBuf;
@@ -65,6 +65,15 @@ enum Command {
     },
 }
 
+impl Command {
+    fn measures(&self) -> bool {
+        matches!(
+            self,
+            Self::Check(_) | Self::Run(_) | Self::Watch(_) | Self::Probe(_) | Self::Baseline(_)
+        )
+    }
+}
+
 /// Runs the command line, and returns the exit code.
 pub fn main() -> i32 {
     let words: Vec<_> = std::env::args_os().collect();
@@ -87,6 +96,13 @@ fn dispatch(command: Command, output: &Output) -> Result<i32> {
         return Ok(wrap::execute(words, args.has_own_options(), output));
     }
     output.check_files()?;
+    if command.measures()
+        && let Some(reason) = crate::os::reason_not_to_measure()
+    {
+        bail!(
+            "{reason}. Run `gbakmeter check HOST:DATABASE` from a newer machine, or `gbakmeter analyze` on the backup's log"
+        );
+    }
     match command {
         Command::Check(args) => check::execute(&args, output),
         Command::Run(args) => run::execute(&args, output),

@@ -94,7 +94,7 @@ fn connection_to(given: &Path, account: &Account) -> Result<Option<Connection>> 
         return Ok(None);
     }
     let mut connection = Connection::resolve(&name, false, false)?;
-    connection.credentials = account.credentials()?;
+    account.sign(&mut connection, false)?;
     Ok(Some(connection))
 }
 

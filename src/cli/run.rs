@@ -7,7 +7,7 @@ use super::series::Series;
 use super::session::Session;
 use super::values;
 use crate::measure::as_text;
-use crate::measure::backup::own::{Extent, Target};
+use crate::measure::backup::own::{Extent, Job, Target};
 use crate::model::{Remark, Route};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
@@ -29,7 +29,7 @@ gbakmeter run [OPTIONS] <DATABASE> [TARGET] [-- SWITCHES...]
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = USAGE)]
 pub struct Args {
-    /// A path, an alias, host[/port]:path or inet://host/path
+    /// A path, an alias, host[/port]:path, inet://host/path or xnet://path
     #[arg(required_unless_present = "rest")]
     database: Option<String>,
     /// A folder for a throwaway backup, or a file to keep
@@ -101,9 +101,7 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
          Give the database as localhost/PORT:PATH"
     );
     let extent = manner.sample.map_or(Extent::Whole, Extent::For);
-    let job = args
-        .access
-        .job(connection, &target, &as_text(&args.rest), extent)?;
+    let job = Job::new(connection, &target, &as_text(&args.rest), extent)?;
     let disks = Disks::new(
         job.database_file().as_deref(),
         job.facts.as_ref(),

@@ -46,9 +46,10 @@ pub fn execute(words: &[OsString], has_own_options: bool, output: &Output) -> i3
         reporter.warn("the command is not a gbak backup or restore, so it is not timed");
         return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
     };
-    if !os::has_tasks_to_spare() {
-        reporter
-            .warn("the limit on processes leaves no room to measure, so the backup is not rated");
+    let no_room = || "the limit on processes leaves no room to measure".to_owned();
+    if let Some(reason) = os::reason_not_to_measure().or((!os::has_tasks_to_spare()).then(no_room))
+    {
+        reporter.warn(&format!("{reason}, so the backup is not rated"));
         return reporter.not_started(&texts[0], &inheritance.become_command(&mut command));
     }
 

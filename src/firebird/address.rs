@@ -1,11 +1,21 @@
-//! Connection strings: `path`, `host[/port]:path` and `inet://host[:port]/path`.
+//! Connection strings: `path`, `host[/port]:path`, `\\host\path`, and URLs such as `inet://host[:port]/path`.
 
 pub const DEFAULT_PORT: u16 = 3050;
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Tcp,
+    /// Windows' named pipes, or WNET. Firebird 5 has none.
+    Pipe,
+    /// Shared memory, to a server on the same Windows machine.
+    Xnet,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Server {
+    pub protocol: Protocol,
     pub host: String,
-    /// A number or a service name.
+    /// A number or a service name; of a pipe, its name.
     pub port: Option<String>,
 }
 
@@ -19,6 +29,7 @@ pub struct Address {
 impl Server {
     pub fn on_loopback(port: u16) -> Self {
         Self {
+            protocol: Protocol::Tcp,
             host: "localhost".to_owned(),
             port: Some(port.to_string()),
         }
@@ -33,28 +44,31 @@ impl Server {
         let is_loopback = host
             .parse::<std::net::IpAddr>()
             .is_ok_and(|address| address.is_loopback());
-        is_loopback || host == "localhost" || own_name.is_some_and(|own| own.to_lowercase() == host)
+        is_loopback
+            || ["localhost", "."].contains(&host.as_str())
+            || own_name.is_some_and(|own| own.to_lowercase() == host)
     }
 
-    /// In the spelling that every version takes.
+    /// In the spelling that every version with its protocol takes.
     pub fn prefix(&self, path: &str) -> String {
-        let host = if self.host.contains(':') {
-            format!("[{}]", self.host)
-        } else {
-            self.host.clone()
+        let host = &self.host;
+        let port_after = |separator: char| {
+            let port = self.port.as_ref();
+            port.map_or(String::new(), |port| format!("{separator}{port}"))
         };
-        let port = self
-            .port
-            .as_ref()
-            .map(|port| format!("/{port}"))
-            .unwrap_or_default();
-        format!("{host}{port}:{path}")
+        match self.protocol {
+            Protocol::Xnet => format!("xnet://{path}"),
+            Protocol::Pipe => format!(r"\\{host}{}\{path}", port_after('@')),
+            Protocol::Tcp if host.contains(':') => format!("[{host}]{}:{path}", port_after('/')),
+            Protocol::Tcp => format!("{host}{}:{path}", port_after('/')),
+        }
     }
 }
 
 impl Address {
     pub fn parse(text: &str) -> Self {
         Self::from_url(text)
+            .or_else(|| Self::from_pipe(text))
             .or_else(|| Self::from_host_and_path(text))
             .unwrap_or(Self {
                 server: None,
@@ -62,18 +76,37 @@ impl Address {
             })
     }
 
+    /// A file's name can look like `host:path`. To Windows, `\\.\C:\erp.fdb` is a file too, but never to Firebird.
+    pub fn may_be_a_file(&self) -> bool {
+        let server = self.server.as_ref();
+        server.is_none_or(|server| server.protocol == Protocol::Tcp)
+    }
+
     fn from_url(text: &str) -> Option<Self> {
         let (scheme, rest) = text.split_once("://")?;
-        let scheme = scheme.to_lowercase();
-        ["inet", "inet4", "inet6", "wnet", "xnet"]
-            .contains(&scheme.as_str())
-            .then_some(())?;
+        let (protocol, own_host) = match scheme.to_lowercase().as_str() {
+            "inet" | "inet4" | "inet6" => (Protocol::Tcp, "localhost"),
+            "wnet" => (Protocol::Pipe, "."),
+            "xnet" => (Protocol::Xnet, "localhost"),
+            _ => return None,
+        };
         let hosted = rest
             .split_once('/')
-            .filter(|(host, _)| !host.is_empty() && !has_drive(rest) && scheme != "xnet");
-        let (authority, path) = hosted.unwrap_or(("localhost", rest));
+            .filter(|(host, _)| !host.is_empty() && !has_drive(rest) && protocol != Protocol::Xnet);
+        let (authority, path) = hosted.unwrap_or((own_host, rest));
         Some(Self {
-            server: Some(server_from(authority, ':')),
+            server: Some(server_from(protocol, authority, ':')),
+            path: path.to_owned(),
+        })
+    }
+
+    /// A drive or an alias after the host tells a pipe from a file on a share.
+    fn from_pipe(text: &str) -> Option<Self> {
+        let (authority, path) = text.strip_prefix(r"\\")?.split_once('\\')?;
+        let is_on_a_share = path.contains('\\') && !has_drive(path);
+        // `\\?\` marks a long path.
+        (!is_on_a_share && !["", "?"].contains(&authority)).then(|| Self {
+            server: Some(server_from(Protocol::Pipe, authority, '@')),
             path: path.to_owned(),
         })
     }
@@ -90,7 +123,7 @@ impl Address {
         let colon = after_brackets + text[after_brackets..].find(':')?;
         let (authority, path) = (&text[..colon], &text[colon + 1..]);
         (!authority.is_empty() && !authority.contains('\\')).then(|| Self {
-            server: Some(server_from(authority, '/')),
+            server: Some(server_from(Protocol::Tcp, authority, '/')),
             path: path.to_owned(),
         })
     }
@@ -105,7 +138,7 @@ fn has_drive(text: &str) -> bool {
     }
 }
 
-fn server_from(authority: &str, port_separator: char) -> Server {
+fn server_from(protocol: Protocol, authority: &str, port_separator: char) -> Server {
     let bracketed = authority
         .strip_prefix('[')
         .and_then(|rest| rest.split_once(']'));
@@ -116,6 +149,7 @@ fn server_from(authority: &str, port_separator: char) -> Server {
             .map_or((authority, None), |(host, port)| (host, Some(port))),
     };
     Server {
+        protocol,
         host: host.to_owned(),
         port: port.map(str::to_owned),
     }
@@ -148,6 +182,12 @@ mod tests {
             ("inet:///db/erp.fdb", "localhost:/db/erp.fdb"),
             (r"inet://C:\erp.fdb", r"localhost:C:\erp.fdb"),
             ("inet://erp", "localhost:erp"),
+            (r"\\srv\C:\db\erp.fdb", r"\\srv\C:\db\erp.fdb"),
+            (r"\\srv@fb4\service_mgr", r"\\srv@fb4\service_mgr"),
+            (r"\\?\C:\db\erp.fdb", r"file \\?\C:\db\erp.fdb"),
+            ("wnet://srv/erp", r"\\srv\erp"),
+            (r"WNET://C:\erp.fdb", r"\\.\C:\erp.fdb"),
+            ("xnet://db/erp.fdb", "xnet://db/erp.fdb"),
         ] {
             assert_eq!(spelled(given), understood);
         }

@@ -387,6 +387,20 @@ mod tests {
     }
 
     #[test]
+    fn pipes_and_shared_memory_lead_to_a_server() {
+        for (line, route) in [
+            (r"-b \\srv\C:\erp.fdb a.fbk", Route::RemoteServer),
+            (r"-b \\own\erp a.fbk", Route::LocalServer),
+            (r"-b -se \\srv\service_mgr erp a.fbk", Route::RemoteService),
+            (r"-b -se \\.\service_mgr erp a.fbk", Route::LocalService),
+            ("-b xnet://erp a.fbk", Route::LocalServer),
+            ("-b -se xnet://service_mgr erp a.fbk", Route::LocalService),
+        ] {
+            assert_eq!(parse(line).route(Some("OWN")), Some(route), "{line}");
+        }
+    }
+
+    #[test]
     fn a_mistyped_password_is_never_the_database() {
         for line in [
             "-b --password X db a.fbk",

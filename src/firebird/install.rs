@@ -1,6 +1,7 @@
 //! Firebird's programs and configuration on this machine.
 
 use super::address::DEFAULT_PORT;
+use crate::os;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -46,16 +47,42 @@ fn folders() -> Vec<PathBuf> {
         .collect()
 }
 
-/// Every gbak on PATH, in the usual folders or beside one of `programs`, in that order.
-pub fn gbaks(programs: &[PathBuf]) -> Vec<PathBuf> {
+/// What `--gbak` names: the program or its folder.
+pub fn gbak_at(path: &Path) -> Option<PathBuf> {
+    if path.is_dir() {
+        which::which_in("gbak", Some(path), ".").ok()
+    } else {
+        which::which(path).ok()
+    }
+}
+
+/// The isql beside the given gbak, or else beside any. Distributions call it `isql-fb`, since
+/// unixODBC has an `isql` too.
+pub fn isql(gbak: Option<&Path>) -> Option<PathBuf> {
+    let beside = |gbak: PathBuf| {
+        let gbak = gbak
+            .read_link()
+            .and_then(|_| gbak.canonicalize())
+            .unwrap_or(gbak);
+        ["isql-fb", "isql"]
+            .iter()
+            .find_map(|name| which::which_in(name, gbak.parent(), ".").ok())
+    };
+    gbak.and_then(gbak_at)
+        .and_then(beside)
+        .or_else(|| gbaks().into_iter().find_map(beside))
+}
+
+/// Every gbak on PATH, in the usual folders or beside a running server, in that order.
+pub fn gbaks() -> Vec<PathBuf> {
     let installed = folders()
         .into_iter()
         .flat_map(|folder| [folder.join("bin"), folder]);
-    let places = installed.chain(
-        programs
-            .iter()
-            .filter_map(|program| program.parent().map(Path::to_owned)),
-    );
+    let of_servers = os::processes_named(&SERVER_NAMES)
+        .into_iter()
+        .filter_map(|server| Some(Path::new(server.arguments.first()?).parent()?.to_owned()))
+        .filter(|folder| folder.is_absolute());
+    let places = installed.chain(of_servers);
     let on_path = which::which_all("gbak").into_iter().flatten();
     let elsewhere = which::which_in_global("gbak", std::env::join_paths(places).ok())
         .into_iter()

@@ -1,7 +1,9 @@
 //! What gbak's command line, output and files mean, and how to ask a server about itself.
 
 pub mod address;
+pub mod client;
 pub mod command;
+pub mod door;
 pub mod fbk;
 pub mod fdb;
 pub mod file_set;

@@ -1,30 +1,17 @@
 //! Questions to a running server, through its monitoring tables.
 
-use super::address::Server;
+use super::client::Row;
+use super::door::Door;
 use super::session::Session;
 use crate::model::{Bytes, DatabaseFacts};
 use anyhow::{Result, anyhow, ensure};
-use rsfbclient::{Execute, FbError, Queryable};
 use std::sync::mpsc;
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// Has no `Debug`, so that the password cannot reach a message.
-#[derive(Clone, Default)]
-pub struct Credentials {
-    pub user: String,
-    pub password: Option<String>,
-    pub role: Option<String>,
-}
-
 #[derive(Clone)]
-pub struct Monitor {
-    pub server: Server,
-    pub port: u16,
-    pub database: String,
-    pub credentials: Credentials,
-}
+pub struct Monitor(pub Door);
 
 // The casts keep to column types that the client knows, in every version and dialect.
 const FACTS: &str = "select cast(mon$database_name as varchar(255)), cast(mon$pages as double precision), \
@@ -48,7 +35,7 @@ const ATTACHMENTS: &str = "select cast(mon$attachment_id as double precision), \
 #[derive(Debug, Clone)]
 pub struct Attachment {
     pub id: u64,
-    /// `host/port`, or the host alone before 2.5.9.
+    /// By TCP `host/port`, or the host alone before 2.5.9.
     pub address: String,
     /// The client's process. Before Firebird 5, a service has none.
     pub process: Option<u32>,
@@ -58,40 +45,16 @@ pub struct Attachment {
 }
 
 impl Monitor {
-    fn ask<T: Send + 'static>(
-        &self,
-        question: impl FnOnce(&mut Session) -> Result<T, FbError> + Send + 'static,
-    ) -> Result<T> {
-        self.work_for(PATIENCE, |session| Ok(question(session)?))
-    }
-
-    /// The client has no timeouts of its own, so it runs on a thread that can be left behind.
+    /// The clients have no timeouts of their own, so the work is done on a thread that can be left behind.
     pub fn work_for<T: Send + 'static>(
         &self,
         patience: Duration,
         work: impl FnOnce(&mut Session) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let password = self
-            .credentials
-            .password
-            .as_ref()
-            .ok_or_else(|| anyhow!("no password was given"))?;
-        let mut builder = rsfbclient::builder_pure_rust();
-        builder
-            .host(&self.server.host)
-            .port(self.port)
-            .db_name(&self.database);
-        builder.user(&self.credentials.user).pass(password);
-        if let Some(role) = &self.credentials.role {
-            builder.role(role);
-        }
+        let door = self.0.clone();
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
-            // Dropping the session detaches and closes it; its `close` would leave the socket open.
-            let answer = match builder.connect() {
-                Ok(connection) => work(&mut Session(connection)),
-                Err(error) => Err(error.into()),
-            };
+            let answer = door.enter().and_then(|client| work(&mut Session(client)));
             sender.send(answer).ok();
         });
         receiver
@@ -100,64 +63,53 @@ impl Monitor {
     }
 
     pub fn facts(&self) -> Result<DatabaseFacts> {
-        type Row = (
-            String,
-            f64,
-            i64,
-            i64,
-            i64,
-            i64,
-            i64,
-            Option<String>,
-            i64,
-            i64,
-        );
-        let (row, more_files): (Option<Row>, Vec<(String,)>) = self.ask(|session| {
-            session.0.with_transaction(|reading| {
-                Ok((
-                    reading.query_first(FACTS, ())?,
-                    reading.query(MORE_FILES, ())?,
-                ))
-            })
+        let (mut row, more_files) = self.work_for(PATIENCE, |Session(client)| {
+            Ok((client.one_row(FACTS)?, client.rows(MORE_FILES)?))
         })?;
-        let (path, pages, page, buffers, forced, major, minor, version, others, sweep_interval) =
-            row.ok_or_else(|| anyhow!("no row"))?;
-        let page = Bytes(page.try_into()?);
+        let path = row.text();
+        let (pages, page) = (row.number()?, Bytes(row.number()?));
         Ok(DatabaseFacts {
-            path: Some(path),
-            bytes: Some(page.times(pages)),
+            path,
+            bytes: Some(page.times(pages as f64)),
             page_bytes: Some(page),
-            page_buffers: buffers.try_into().ok(),
-            forced_writes: Some(forced != 0),
-            on_disk_structure: Some(format!("{major}.{minor}")),
-            server_version: version,
-            other_attachments: others.try_into().ok(),
-            sweep_interval: sweep_interval.try_into().ok(),
-            more_files: more_files.into_iter().map(|(name,)| name).collect(),
+            page_buffers: row.number()?.try_into().ok(),
+            forced_writes: Some(row.number()? != 0),
+            on_disk_structure: Some(format!("{}.{}", row.number()?, row.number()?)),
+            server_version: row.text(),
+            other_attachments: row.number()?.try_into().ok(),
+            sweep_interval: row.number()?.try_into().ok(),
+            more_files: more_files
+                .into_iter()
+                .filter_map(|mut row| row.text())
+                .collect(),
         })
     }
 
     /// Every client's attachment that this user may see.
     pub fn attachments(&self) -> Result<Vec<Attachment>> {
-        type Row = (f64, Option<String>, Option<i64>, i64, i64);
-        let rows: Vec<Row> = self.ask(|session| session.0.query(ATTACHMENTS, ()))?;
-        let attachment = |(id, address, process, collects_garbage, is_own): Row| Attachment {
-            id: id as u64,
-            address: address.unwrap_or_default(),
-            process: process.and_then(|process| process.try_into().ok()),
-            collects_garbage: collects_garbage != 0,
-            is_the_asker: is_own != 0,
+        let attachment = |mut row: Row| {
+            Ok(Attachment {
+                id: row.number()?,
+                address: row.text().unwrap_or_default(),
+                process: row
+                    .number()
+                    .ok()
+                    .and_then(|process| process.try_into().ok()),
+                collects_garbage: row.number()? != 0,
+                is_the_asker: row.number()? != 0,
+            })
         };
-        Ok(rows.into_iter().map(attachment).collect())
+        let rows = self.work_for(PATIENCE, |session| session.0.rows(ATTACHMENTS))?;
+        rows.into_iter().map(attachment).collect()
     }
 
     /// Fails unless this login could end an attachment while a backup runs.
     pub fn require_right_to_cancel(&self) -> Result<()> {
-        const SINGLE_USER: i64 = 2;
+        const SINGLE_USER: u64 = 2;
         let query = "select cast(mon$shutdown_mode as integer) from mon$database";
-        let mode: Option<(i64,)> = self.ask(move |session| session.0.query_first(query, ()))?;
+        let mode = self.work_for(PATIENCE, |session| session.0.one_row(query)?.number())?;
         ensure!(
-            mode < Some((SINGLE_USER,)),
+            mode < SINGLE_USER,
             "the database takes only one user at a time"
         );
         // The right is checked though no attachment has this number.
@@ -168,6 +120,6 @@ impl Monitor {
     pub fn cancel(&self, attachment: u64) -> Result<()> {
         let statement =
             format!("delete from mon$attachments where mon$attachment_id = {attachment}");
-        self.ask(move |session| session.0.execute(&statement, ()).map(drop))
+        self.work_for(PATIENCE, move |session| session.0.execute(&statement))
     }
 }

@@ -62,6 +62,13 @@ const RESTORE_OPENINGS: [&str; 9] = [
     "fixing ",
 ];
 
+/// gbak prints these without `ERROR:`. Only 2.5 does so with the last.
+const UNTAGGED_ERRORS: [&str; 3] = [
+    "cannot open ",
+    "Database is not online",
+    "unknown switch \"",
+];
+
 /// Our words for gbak's request for another file.
 const NO_NEXT_VOLUME: &str = "Backup incomplete: no room for the next volume";
 
@@ -189,7 +196,7 @@ impl<'a> Message<'a> {
             .or_else(|| after("ERREUR :"))
         {
             Self::Error(error)
-        } else if text.starts_with("cannot open ") || text.starts_with("Database is not online") {
+        } else if UNTAGGED_ERRORS.iter().any(|&o| text.starts_with(o)) {
             Self::Error(text)
         } else if text.starts_with("Exiting before completion") {
             Self::Exiting

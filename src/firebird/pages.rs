@@ -5,8 +5,7 @@
 
 use super::session::{Requests, Session};
 use crate::model::Bytes;
-use anyhow::{Result, ensure};
-use rsfbclient::Queryable;
+use anyhow::{Context, Result, ensure};
 use std::time::Duration;
 
 /// The keys travel in the statement, which Firebird 2.5 limits to 64 KB.
@@ -69,7 +68,7 @@ impl PagesRead {
 
 impl Layout {
     /// The sizes are those of `dataPagesPerPP` and `maxRecsPerDP` in Firebird's `ods.cpp`.
-    fn new(page: Bytes, structure: i64, tables: Vec<Table>) -> Self {
+    fn new(page: Bytes, structure: u64, tables: Vec<Table>) -> Self {
         const POINTER_PAGE_HEADER: u64 = 32;
         const DATA_PAGE_HEADER: u64 = 28;
         const SMALLEST_ROW: u64 = 17;
@@ -117,25 +116,26 @@ impl Layout {
 
 impl Session {
     pub fn layout(&mut self) -> Result<Layout> {
-        let (page, structure): (i64, i64) = self.one_row(FORMAT)?;
+        let mut format = self.0.one_row(FORMAT)?;
+        let (page, structure) = (format.number()?, format.number()?);
         ensure!((1024..=65536).contains(&page), "unknown page size");
         let mut tables = Vec::new();
-        for (name, id, pointer_pages) in self.0.query::<_, (String, i64, i64)>(TABLES, ())? {
+        for mut row in self.0.rows(TABLES)? {
             tables.push(Table {
-                name,
-                id: id.try_into()?,
-                pointer_pages: pointer_pages.try_into()?,
+                name: row.text().context("a table has no name")?,
+                id: row.number()?.try_into()?,
+                pointer_pages: row.number()?,
             });
         }
-        Ok(Layout::new(Bytes(page.try_into()?), structure, tables))
+        Ok(Layout::new(Bytes(page), structure, tables))
     }
 
     pub fn pages_read(&mut self) -> Result<PagesRead> {
-        let (own, by_database, by_attachments): (f64, f64, f64) = self.one_row(PAGES_READ)?;
+        let mut row = self.0.one_row(PAGES_READ)?;
         Ok(PagesRead {
-            own: own as u64,
-            by_database: by_database as u64,
-            by_attachments: by_attachments as u64,
+            own: row.number()?,
+            by_database: row.number()?,
+            by_attachments: row.number()?,
         })
     }
 

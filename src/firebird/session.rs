@@ -1,10 +1,9 @@
 //! Small pieces of work that a server does on request, so that they can be timed. None changes data.
 
+use super::client::{Client, Transaction};
 use super::version::Version;
 use crate::model::Obstacle;
-use anyhow::{Context, Result};
-use rsfbclient::prelude::TransactionConfiguration;
-use rsfbclient::{Connection, FromRow, Queryable, RustFbClient, Transaction};
+use anyhow::Result;
 use std::time::{Duration, Instant};
 
 /// Trigger types 8194 to 8196 are a transaction's start, commit and rollback.
@@ -14,11 +13,11 @@ const SETTINGS: &str = "select cast(mon$forced_writes as integer), cast(mon$read
     cast(rdb$get_context('SYSTEM', 'ENGINE_VERSION') as varchar(40)) \
     from mon$database";
 const REPLICA_MODE: &str = "select cast(mon$replica_mode as integer) from mon$database";
-const READ_ONLY_REPLICA: i64 = 1;
+const READ_ONLY_REPLICA: u64 = 1;
 const NOTHING: &str = "execute block as begin end";
 
 /// One attachment to a database.
-pub struct Session(pub(super) Connection<RustFbClient>);
+pub struct Session(pub(super) Client);
 
 /// The times of one empty transaction.
 pub struct EmptyCommit {
@@ -29,24 +28,19 @@ pub struct EmptyCommit {
 }
 
 /// A transaction in which requests are timed.
-pub struct Requests<'a>(Transaction<'a, RustFbClient>);
+pub struct Requests<'a>(Transaction<'a>);
 
 impl Session {
-    pub(super) fn one_row<Row: FromRow + 'static>(&mut self, query: &str) -> Result<Row> {
-        self.0.query_first(query, ())?.context("no row")
-    }
-
     pub fn requests(&mut self) -> Result<Requests<'_>> {
-        let transaction = Transaction::new(&mut self.0, TransactionConfiguration::default())?;
-        Ok(Requests(transaction))
+        self.0.begin().map(Requests)
     }
 
     /// Why an empty commit would not wait for the disk, or would run the owner's own code.
     pub fn obstacle_to_commits(&mut self) -> Result<Option<Obstacle>> {
-        let (is_forced, is_read_only, triggers, version): (i64, i64, i64, String) =
-            self.one_row(SETTINGS)?;
-        let is_a_replica = Version::parse(&version) >= Some(Version(4, 0))
-            && self.one_row::<(i64,)>(REPLICA_MODE)? == (READ_ONLY_REPLICA,);
+        let mut row = self.0.one_row(SETTINGS)?;
+        let (is_forced, is_read_only, triggers) = (row.number()?, row.number()?, row.number()?);
+        let is_a_replica = row.text().as_deref().and_then(Version::parse) >= Some(Version(4, 0))
+            && self.0.one_row(REPLICA_MODE)?.number()? == READ_ONLY_REPLICA;
         Ok(if triggers > 0 {
             Some(Obstacle::Triggers)
         } else if is_read_only != 0 || is_a_replica {
@@ -60,28 +54,31 @@ impl Session {
 
     /// Begins a transaction to learn its number. All users' transactions are numbered in one row.
     pub fn next_transaction(&mut self) -> Result<u64> {
-        let (number,): (f64,) =
-            self.one_row("select cast(current_transaction as double precision) from rdb$database")?;
-        Ok(number as u64)
+        let query = "select cast(current_transaction as double precision) from rdb$database";
+        self.0.one_row(query)?.number()
     }
 
     pub fn commit_nothing(&mut self) -> Result<EmptyCommit> {
+        let trips = self.0.round_trips_in_a_statement();
         let start = Instant::now();
         let mut requests = self.requests()?;
-        let round_trip = requests.time(NOTHING)?;
+        let statement = requests.time(NOTHING)?;
         requests.finish()?;
+        let round_trip = statement / trips;
+        let preparing_the_commit = statement - round_trip;
         Ok(EmptyCommit {
-            both_steps: start.elapsed().saturating_sub(round_trip),
+            both_steps: start
+                .elapsed()
+                .saturating_sub(statement + preparing_the_commit),
             round_trip,
         })
     }
 }
 
 impl Requests<'_> {
-    /// A statement takes one round trip this way, and several if it is prepared first.
     pub(super) fn time(&mut self, statement: &str) -> Result<Duration> {
         let start = Instant::now();
-        self.0.execute_immediate(statement)?;
+        self.0.execute(statement)?;
         Ok(start.elapsed())
     }
 
@@ -93,6 +90,6 @@ impl Requests<'_> {
     }
 
     pub fn finish(self) -> Result<()> {
-        Ok(self.0.commit()?)
+        self.0.commit()
     }
 }

@@ -115,6 +115,12 @@ impl BackupFile {
         }
         file
     }
+
+    /// A share may be a Linux server's.
+    fn is_on_a_windows_disk(&self) -> bool {
+        let volume = || crate::os::volume_of(self.path.as_deref()?);
+        cfg!(windows) && volume().is_some_and(|volume| !volume.is_networked())
+    }
 }
 
 impl Member for BackupFile {
@@ -190,7 +196,8 @@ fn from_set(files: &[BackupFile], zone: Option<FixedOffset>) -> Backup {
         (_, Some(times)) => {
             let figures = times.figures(set.size());
             // Killed while overwriting a longer file, gbak leaves one that looks whole.
-            let may_be_overwritten = times.name_was_reused() && figures.time != Time::Lost;
+            let may_be_overwritten =
+                times.name_was_reused() && !times.is_emptied_first && figures.time != Time::Lost;
             Outcome::Finished {
                 figures,
                 is_confirmed: is_whole == Answer::Yes && !may_be_overwritten,
@@ -215,6 +222,8 @@ struct Times {
     birth: Option<Seconds>,
     end: Seconds,
     zone_is_given: bool,
+    /// It lies where gbak empties an old file before it writes.
+    is_emptied_first: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -223,6 +232,8 @@ enum Provenance {
     Original(Seconds),
     /// A copy that kept its date, from a known time zone.
     DatedCopy,
+    /// Written here under a name in use, which on Windows keeps its old birth.
+    Rewritten,
     /// A reused name, or a copy from an unknown time zone.
     Assumed,
     /// Written after the backup, or in another time zone.
@@ -236,6 +247,7 @@ impl Times {
             birth: set.created().map(|created| start.until(created)),
             end: start.until(set.modified()?),
             zone_is_given: zone.is_some(),
+            is_emptied_first: set.first().is_some_and(BackupFile::is_on_a_windows_disk),
         })
     }
 
@@ -250,6 +262,7 @@ impl Times {
                 None if birth > Seconds::ZERO || self.looks_like_another_zone(birth) => {
                     Provenance::Later
                 }
+                None if self.is_emptied_first => Provenance::Rewritten,
                 None => Provenance::Assumed,
             },
             // Born after its last change, it is a copy that kept its date.
@@ -287,7 +300,7 @@ impl Times {
         let (time, shortest, is_original) = match provenance {
             Provenance::Later => return Time::Lost,
             Provenance::Original(lead) => (self.end - lead, SHORTEST_BY_BIRTH, true),
-            Provenance::DatedCopy | Provenance::Assumed => {
+            Provenance::DatedCopy | Provenance::Rewritten | Provenance::Assumed => {
                 (self.end - USUAL_LEAD, SHORTEST_BY_HEADER, false)
             }
         };
@@ -318,6 +331,7 @@ mod tests {
             birth: birth.map(Seconds),
             end: Seconds(end),
             zone_is_given: false,
+            is_emptied_first: false,
         }
         .figures(Some(Bytes(10 * GB)))
     }

@@ -1,8 +1,10 @@
 //! Decides how gbak reaches a database, so that nobody is locked out of it.
 
 use super::owner::{Doubt, Owner, Sighting};
-use crate::firebird::address::{Address, DEFAULT_PORT, Server};
-use crate::firebird::monitoring::{Credentials, Monitor};
+use crate::firebird::address::{Address, DEFAULT_PORT, Protocol, Server};
+use crate::firebird::client::Credentials;
+use crate::firebird::door::Door;
+use crate::firebird::monitoring::Monitor;
 use crate::firebird::version::Version;
 use crate::firebird::{fdb, install};
 use crate::model::{DatabaseFacts, Route};
@@ -10,6 +12,7 @@ use crate::os;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone)]
 pub struct Connection {
@@ -17,6 +20,9 @@ pub struct Connection {
     pub name: String,
     pub route: Route,
     pub credentials: Credentials,
+    /// The one that the user named, if any.
+    pub gbak: Option<PathBuf>,
+    isql: Arc<OnceLock<PathBuf>>,
     address: Address,
     /// The user asked for the embedded engine, though a server may use the file.
     may_have_a_server: bool,
@@ -77,14 +83,10 @@ fn refusal(doubt: Doubt, sighting: &Sighting, path: &str) -> anyhow::Error {
 
 impl Connection {
     pub fn resolve(database: &str, embedded: bool, service: bool) -> Result<Self> {
-        let mut address = if Path::new(database).is_file() {
-            Address {
-                server: None,
-                path: database.to_owned(),
-            }
-        } else {
-            Address::parse(database)
-        };
+        let mut address = Address::parse(database);
+        if address.may_be_a_file() && Path::new(database).is_file() {
+            address.server = None;
+        }
         if address.server.is_none() {
             address.path = plain_name(database)?;
         }
@@ -134,7 +136,7 @@ impl Connection {
         if let Some(server) = address
             .server
             .as_mut()
-            .filter(|server| server.port.is_none())
+            .filter(|server| server.protocol == Protocol::Tcp && server.port.is_none())
             && install::implied_port().is_none()
         {
             server.port = Some(DEFAULT_PORT.to_string());
@@ -156,13 +158,17 @@ impl Connection {
             name,
             route,
             credentials: Credentials::default(),
+            gbak: None,
+            isql: Arc::default(),
             address,
             may_have_a_server,
         })
     }
 
+    /// None unless it goes by TCP.
     pub fn port(&self) -> Option<u16> {
-        let server = self.address.server.as_ref()?;
+        let server = self.address.server.as_ref();
+        let server = server.filter(|server| server.protocol == Protocol::Tcp)?;
         Some(
             server
                 .port_number()
@@ -174,12 +180,14 @@ impl Connection {
     pub fn monitor(&self) -> Option<Monitor> {
         let (server, database) = (self.address.server.clone()?, self.address.path.clone());
         os::use_builtin_name_lookup();
-        Some(Monitor {
+        Some(Monitor(Door {
             server,
-            port: self.port()?,
+            port: self.port(),
             database,
             credentials: self.credentials.clone(),
-        })
+            gbak: self.gbak.clone(),
+            isql: self.isql.clone(),
+        }))
     }
 
     /// The database's file, if it is on this machine.
@@ -205,12 +213,12 @@ impl Connection {
     }
 
     /// Two engines that share a file, each with a lock folder of its own, lose each other's commits.
-    pub fn require_exclusive_engine(&self, gbak: &Path) -> Result<()> {
+    pub fn require_exclusive_engine(&self, gbak: Option<Version>) -> Result<()> {
         if !self.may_have_a_server {
             return Ok(());
         }
         // Before Firebird 3, the embedded engine always shares.
-        let is_old = Version::of_gbak(gbak).is_some_and(|version| version < Version(3, 0));
+        let is_old = gbak.is_some_and(|version| version < Version(3, 0));
         ensure!(
             !is_old && !install::embedded_engine_may_share(),
             "in Classic and SuperClassic mode, --embedded can damage a database that a server opens meanwhile. \
@@ -220,15 +228,9 @@ impl Connection {
         Ok(())
     }
 
-    /// Names the database, and passes the credentials where `ps` does not show them.
+    /// Names the database, and passes the credentials.
     pub fn add_to(&self, command: &mut Command) {
-        command.env("ISC_USER", &self.credentials.user);
-        command.envs(
-            self.credentials
-                .password
-                .iter()
-                .map(|password| ("ISC_PASSWORD", password)),
-        );
+        self.credentials.pass_to(command);
         match &self.address.server {
             Some(server) if self.route.is_service() => command
                 .arg("-se")

@@ -153,6 +153,12 @@ pub struct Evidence {
     pub machine_read: Option<Bytes>,
     /// Whether the threads that read the database could be seen.
     pub engine_seen: bool,
+    /// The system showed processor time alone, so `running` is a lower bound.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub waits_are_hidden: bool,
+    /// Then, what gbak and the whole server used together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub computing_at_most: Option<Share>,
     /// Whether the server had other clients.
     pub other_clients: Option<bool>,
     pub database_volume: Option<VolumeUse>,

@@ -51,7 +51,11 @@ pub fn identity(database: &str) -> String {
 }
 
 fn without_local_host(name: &str) -> Option<&str> {
-    if let Some(path) = name.strip_prefix("inet://localhost/") {
+    let openings = ["inet://localhost/", "xnet://", r"\\.\", r"\\localhost\"];
+    if let Some(path) = openings
+        .iter()
+        .find_map(|opening| name.strip_prefix(opening))
+    {
         return Some(path);
     }
     let after_host = name

@@ -100,7 +100,7 @@ pub struct Thread {
     pub id: u32,
     pub state: ThreadState,
     pub cpu: Duration,
-    /// Since boot.
+    /// Since a moment of the system's choosing.
     pub born: Duration,
 }
 

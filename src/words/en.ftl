@@ -239,6 +239,7 @@ Finding-TooFewSamples = It was observed for too short a time.
 Finding-DatabaseWasWritten = Garbage collection or other users wrote to the database during the backup.
 Finding-MixedWithOtherUsers = The work of other users could not be separated from the work of the backup.
 Finding-ReaderMaySetThePace = The program that reads the output of gbak may be the limit.
+Finding-MostlyWaited = gbak and the server computed for only { $share } of the time, so the backup mostly waited. Windows does not show for what.
 Finding-WaitsAreHidden = This system does not show this account what the backup waited for.
 Finding-NoSingleCause = No single cause took half of the time.
 

@@ -8,7 +8,7 @@ use crate::measure::sample::Subject;
 use crate::model::Route;
 use crate::os;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 #[derive(Debug, Clone)]
 pub struct Writer {
@@ -37,12 +37,31 @@ impl Writer {
             .filter_map(describe)
     }
 
+    /// Where command lines are hidden: the only gbak on this machine, if it started this recently.
+    pub fn sole_process_within(age: Duration) -> Option<u32> {
+        let [only] = &os::processes_named(&["gbak"])[..] else {
+            return None;
+        };
+        let is_new = only.started?.elapsed().unwrap_or_default() <= age;
+        (only.arguments.is_empty() && is_new).then_some(only.id)
+    }
+
     pub fn is_alive(&self) -> bool {
         self.id.is_some_and(|id| !os::threads(id).is_empty())
     }
 
     pub fn route(&self) -> Option<Route> {
         self.command.route(os::host_name().as_deref())
+    }
+
+    /// On Windows, a plain path leads to a running server by shared memory: on 2.5 always, and
+    /// later whenever the server has the file open. On Linux, the file's lock will tell.
+    fn likeliest_route(&self) -> Option<Route> {
+        let has_a_server = || !os::processes_named(&install::SERVER_NAMES).is_empty();
+        match self.route()? {
+            Route::Embedded if cfg!(windows) && has_a_server() => Some(Route::LocalServer),
+            route => Some(route),
+        }
     }
 
     /// Where a name on its command line points, as far as we can tell. A server has a folder of its own.
@@ -82,7 +101,7 @@ impl Writer {
             .and_then(|address| address.server?.port_number());
         let port = port.or_else(install::implied_port);
         Subject {
-            route: self.route(),
+            route: self.likeliest_route(),
             mode: self.command.mode(),
             port,
             database: self.database_file(),

@@ -26,7 +26,9 @@ pub struct Login {
 impl Login {
     /// None for the embedded engine, and without a password.
     pub fn of(connection: &Connection, file: Option<&Path>) -> Option<Self> {
-        connection.credentials.password.as_ref()?;
+        if connection.credentials.lack_a_password() {
+            return None;
+        }
         Some(Self {
             monitor: connection.monitor()?,
             database: connection.name.clone(),

@@ -1,12 +1,14 @@
 //! Looks at a running backup's threads and devices, at a cost too small to disturb it.
 
+mod computing;
 mod counters;
 mod tally;
 
 use super::load::machine_is_reading;
 use crate::firebird::install::SERVER_NAMES;
-use crate::model::{Bytes, Evidence, Mode, Route, Share};
+use crate::model::{Bytes, Evidence, Mode, Quantity, Route, Share};
 use crate::os::{self, ProcessorTimes, Thread, ThreadState};
+use computing::{Computing, Engine};
 use counters::{Counter, Watched};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -23,6 +25,8 @@ const SURVEY_AFTER: Duration = Duration::from_millis(200);
 /// The interval grows so that a backup of any length gets about this many samples for each doubling.
 const SAMPLES_SO_FAR: u32 = 100;
 const SLOW_COUNTERS_EVERY: u64 = 16;
+/// A census is dear, so it comes after this many samples.
+const CENSUS_EVERY: u64 = 8;
 /// Reads are counted when they are queued, and one can take this long.
 const LONGEST_READ: Duration = Duration::from_millis(500);
 const TIME_TO_SETTLE: Duration = Duration::from_millis(400);
@@ -63,6 +67,7 @@ pub struct Sampler {
     is_surveyed: bool,
     tally: Tally,
     thread_cpu: HashMap<u32, Duration>,
+    computing: Computing,
     database_volume: Option<Watched>,
     backup_volume: Option<Watched>,
     database_modified: Counter<SystemTime>,
@@ -109,6 +114,7 @@ impl Sampler {
             is_surveyed: false,
             tally: Tally::default(),
             thread_cpu: HashMap::new(),
+            computing: Computing::default(),
             database_volume,
             backup_volume: subject.backup.as_deref().and_then(Watched::new),
             database_modified: Counter::new(),
@@ -236,6 +242,9 @@ impl Sampler {
         if self.tally.samples.is_multiple_of(SLOW_COUNTERS_EVERY) {
             self.read_slow_counters();
         }
+        if self.tally.samples.is_multiple_of(CENSUS_EVERY) {
+            self.take_census();
+        }
         self.tally.add(sample);
         self.due = self.next_due(at);
     }
@@ -291,6 +300,34 @@ impl Sampler {
             .update(self.engine().or(self.client).and_then(os::throttled_time));
     }
 
+    fn take_census(&mut self) {
+        if let Some(client) = self.client
+            && let Some(census) = os::census()
+        {
+            self.computing.add(self.began.elapsed(), &census, client);
+        }
+    }
+
+    /// Where waits are hidden, the time that was surely spent computing is all that is known.
+    fn add_computing(&mut self, observed: Duration) {
+        let engine = match self.route {
+            None => Engine::Unknown,
+            Some(Route::Embedded) => Engine::InGbak,
+            Some(route) if route.is_remote() => Engine::Elsewhere,
+            Some(_) if self.evidence.other_clients == Some(false) => Engine::Alone,
+            Some(_) => Engine::Shared,
+        };
+        let Some(bounds) = self.computing.bounds(observed, engine) else {
+            return;
+        };
+        let time = &mut self.evidence.time;
+        let unseen = time.running + time.unexplained;
+        time.running = time.running.max(bounds.least).min(unseen);
+        time.unexplained = unseen - time.running;
+        self.evidence.waits_are_hidden = true;
+        self.evidence.computing_at_most = bounds.most;
+    }
+
     fn look_at_threads(&mut self, sample: &mut Sample) {
         let Some(client) = self.client else { return };
         let own = os::threads(client);
@@ -339,6 +376,9 @@ impl Sampler {
         self.engine_read
             .update(self.engine().and_then(os::bytes_read));
         self.read_slow_counters();
+        self.take_census();
+        self.evidence.time = self.tally.shares();
+        self.add_computing(observed);
         // What passes through a pipe is not left for a flush at the end.
         let is_piped = self.output.relay_is_waiting.is_some() || self.subject.mode.piped;
         let throttled = self
@@ -348,7 +388,6 @@ impl Sampler {
         Evidence {
             samples: self.tally.samples,
             observed: observed.into(),
-            time: self.tally.shares(),
             flush: if is_piped {
                 None
             } else {

@@ -12,6 +12,7 @@ use std::time::Duration;
 pub const CAN_HOLD_FILES: bool = true;
 /// Whether a server can be given a pipe as its backup file.
 pub const HAS_FIFOS: bool = true;
+pub const CAN_FLUSH_BESIDE_WRITES: bool = true;
 pub const FIO_QUEUE_ENGINE: &str = "libaio";
 
 /// A file, and whether it bypasses the cache.

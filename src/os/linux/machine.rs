@@ -10,6 +10,18 @@ pub fn host_name() -> Option<String> {
     Some(rustix::system::uname().nodename().to_str().ok()?.to_owned())
 }
 
+/// Why nothing may be measured here. The C library and Rust's own both need this kernel or a later one.
+pub fn reason_not_to_measure() -> Option<String> {
+    const OLDEST: [u32; 2] = [3, 2];
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let mut numbers = release.split(['.', '-']).map(|number| number.parse().ok());
+    let own: [u32; 2] = [numbers.next()??, numbers.next()??];
+    let [major, minor] = OLDEST;
+    (own < OLDEST)
+        .then(|| format!("measuring needs Linux {major}.{minor} or later, and this is {release}"))
+}
+
 /// Keeps a statically linked program from loading the host's name-service libraries, which were
 /// built for another C library.
 pub fn use_builtin_name_lookup() {

@@ -75,6 +75,11 @@ fn since_boot() -> Duration {
         .unwrap_or_default()
 }
 
+/// Needed only where the states of threads are hidden.
+pub fn census() -> Option<Vec<(Process, Vec<Thread>)>> {
+    None
+}
+
 /// The living threads of a process. It opens each by a relative name, which halves the cost.
 pub fn threads(process: u32) -> Vec<Thread> {
     let flags = OFlags::RDONLY | OFlags::CLOEXEC;

@@ -20,6 +20,8 @@ use windows_sys::Win32::Storage::FileSystem::{
 
 /// An open handle would make gbak's own exclusive open fail.
 pub const CAN_HOLD_FILES: bool = false;
+/// Calls on one handle wait for one another.
+pub const CAN_FLUSH_BESIDE_WRITES: bool = false;
 pub const HAS_FIFOS: bool = false;
 pub const FIO_QUEUE_ENGINE: &str = "windowsaio";
 

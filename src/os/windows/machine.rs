@@ -14,6 +14,11 @@ pub fn host_name() -> Option<String> {
     std::env::var("COMPUTERNAME").ok()
 }
 
+/// A Windows that is too old does not start the program.
+pub fn reason_not_to_measure() -> Option<String> {
+    None
+}
+
 /// Windows has only the one.
 pub fn use_builtin_name_lookup() {}
 

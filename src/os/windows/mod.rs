@@ -1,5 +1,6 @@
 //! Windows, through calls that need no administrator and that Server 2008 R2 has.
 
+mod census;
 mod control;
 mod files;
 mod machine;
@@ -8,6 +9,7 @@ mod streams;
 mod volumes;
 mod wrapped;
 
+pub use census::*;
 pub use control::*;
 pub use files::*;
 pub use machine::*;

@@ -1,6 +1,6 @@
-//! Other processes. An ordinary user sees the processor time of their own, and no waits.
+//! Other processes. An ordinary user may open only their own, and sees no waits.
 
-use super::{narrow, owned, ticks};
+use super::{owned, ticks};
 use crate::model::Bytes;
 use crate::os::{Process, Socket, Thread, ThreadState};
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
@@ -9,9 +9,6 @@ use std::time::Duration;
 use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::NetworkManagement::IpHelper::{
     GetExtendedTcpTable, TCP_TABLE_OWNER_PID_ALL,
-};
-use windows_sys::Win32::System::Diagnostics::ToolHelp::{
-    CreateToolhelp32Snapshot, PROCESSENTRY32W, Process32FirstW, Process32NextW, TH32CS_SNAPPROCESS,
 };
 use windows_sys::Win32::System::Threading::{
     GetProcessIoCounters, GetProcessTimes, IO_COUNTERS, OpenProcess,
@@ -38,32 +35,8 @@ pub fn sees_every_process() -> bool {
 }
 
 fn processes() -> Vec<Process> {
-    // SAFETY: the new handle is ours to close.
-    let Some(snapshot) = (unsafe { owned(CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0)) }) else {
-        return Vec::new();
-    };
-    let mut entry = PROCESSENTRY32W {
-        dwSize: size_of::<PROCESSENTRY32W>() as u32,
-        ..Default::default()
-    };
-    let mut found = Vec::new();
-    // SAFETY: the snapshot is open, and `entry` carries its own size.
-    let mut more = unsafe { Process32FirstW(snapshot.as_raw_handle(), &raw mut entry) };
-    while more != 0 {
-        found.push(Process {
-            id: entry.th32ProcessID,
-            parent: entry.th32ParentProcessID,
-            name: narrow(&entry.szExeFile)
-                .to_lowercase()
-                .trim_end_matches(".exe")
-                .to_owned(),
-            arguments: Vec::new(),
-            started: None,
-        });
-        // SAFETY: as above.
-        more = unsafe { Process32NextW(snapshot.as_raw_handle(), &raw mut entry) };
-    }
-    found
+    let all = super::census().unwrap_or_default();
+    all.into_iter().map(|(process, _)| process).collect()
 }
 
 pub(super) fn open_process(process: u32, access: u32) -> Option<OwnedHandle> {

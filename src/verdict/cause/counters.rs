@@ -15,7 +15,7 @@ const MUCH: Share = Share(0.3);
 const SATURATED: Share = Share(0.75);
 /// Waiting this much makes a disk the limit however busy it was.
 const FAR_MOST: Share = Share(0.65);
-/// `time` must show this much computing to clear the disks, since it cannot show what the rest was.
+/// `time` and Windows must show this much computing to clear the disks, since they cannot show what the rest was.
 const NEARLY_ALL: Share = Share(0.75);
 /// One disk is named when this part of the waiting on disks was for it.
 const CLEARLY: f64 = 0.65;
@@ -83,7 +83,12 @@ pub fn limit_of(backup: &Backup) -> Limit {
             Limit::Unknown
         };
     }
-    if time.running + time.cpu_wait >= MOST {
+    let enough = if evidence.waits_are_hidden {
+        NEARLY_ALL
+    } else {
+        MOST
+    };
+    if time.running + time.cpu_wait >= enough {
         Limit::Cpu
     } else {
         Limit::Unknown

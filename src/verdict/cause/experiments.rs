@@ -43,7 +43,9 @@ pub fn experiments_wanted(sample: &Backup) -> Wanted {
 fn was_seen_not_to_wait(backup: &Backup) -> bool {
     backup.evidence().is_some_and(|evidence| {
         let time = evidence.time;
-        evidence.engine_seen && time.on_any_disk() + time.mixed + time.unexplained < LITTLE
+        evidence.engine_seen
+            && !evidence.waits_are_hidden
+            && time.on_any_disk() + time.mixed + time.unexplained < LITTLE
     })
 }
 

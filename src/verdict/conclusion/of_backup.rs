@@ -13,6 +13,8 @@ use crate::verdict::{DiskVerdict, Rated, cache, disk, load};
 const WITHHELD: Share = Share(0.1);
 /// A kind of wait that takes this much of the time is why no cause could be named.
 const OBSCURING: Share = Share(0.25);
+/// A backup that computed for less of its time mostly waited.
+const LITTLE_WORK: Share = Share(0.5);
 /// Writing to the database for this much of the time is worth a change of the command.
 const NOTABLE_GARBAGE: Share = Share(0.1);
 
@@ -290,6 +292,11 @@ fn why_unknown(backup: &Backup, evidence: &Evidence) -> Reasoning {
         Reasoning::new(Finding::MixedWithOtherUsers, Advice::MeasureWhenQuiet)
     } else if backup.mode.piped {
         Reasoning::new(Finding::ReaderMaySetThePace, Advice::UseAPlainFile)
+    } else if let Some(share) = evidence
+        .computing_at_most
+        .filter(|&most| most < LITTLE_WORK)
+    {
+        Reasoning::new(Finding::MostlyWaited { share }, test_the_disks(backup))
     } else if time.unexplained >= OBSCURING {
         Reasoning::new(Finding::WaitsAreHidden, test_the_disks(backup))
     } else {

@@ -84,6 +84,7 @@ statements! {
         MixedWithOtherUsers,
         ReaderMaySetThePace,
         WaitsAreHidden,
+        MostlyWaited { share: Share },
         NoSingleCause,
 
         DatabaseDiskIsLimit { share: Share },

@@ -52,7 +52,6 @@ impl<'a> Attempt<'a> {
     pub fn run(
         job: &'a Job,
         target: &'a Target,
-        statistics: bool,
         pipe_place: &Path,
         progress: Progress<'_>,
     ) -> Result<Measured> {
@@ -61,7 +60,7 @@ impl<'a> Attempt<'a> {
             Destination::prepare(target, job.connection.route, job.extent, pipe_place)?;
         let mut sampler = Sampler::prepare(job.subject(target), false);
 
-        let (mut gbak, process, began) = start(job, &destination, statistics)?;
+        let (mut gbak, process, began) = start(job, &destination)?;
         let started = Moment::now();
         let relay = destination.start_relay(&mut gbak.child, began);
         let mut listener = Listener::default();
@@ -312,12 +311,8 @@ impl<'a> Attempt<'a> {
 }
 
 /// Starts gbak. Returns what to wait for, gbak's own process, and when it began.
-fn start(
-    job: &Job,
-    destination: &Destination,
-    statistics: bool,
-) -> Result<(Supervised, u32, Instant)> {
-    let mut command = job.command(destination, statistics);
+fn start(job: &Job, destination: &Destination) -> Result<(Supervised, u32, Instant)> {
+    let mut command = job.command(destination);
     if destination.must_be_cancelled {
         let (minder, process) = minder::start(&command, &job.monitor_for_cancelling()?)?;
         return Ok((Supervised::minder(minder), process, Instant::now()));
@@ -326,7 +321,7 @@ fn start(
     let child = os::spawn_isolated(&mut command).with_context(|| {
         format!(
             "cannot start {}; give its path with --gbak",
-            job.gbak.display()
+            job.gbak.path.display()
         )
     })?;
     let process = child.id();

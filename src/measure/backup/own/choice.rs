@@ -3,10 +3,9 @@
 //! gbak writes its own version's format, whatever the server's. An older gbak cannot restore that,
 //! and an older one that backs up a newer database leaves out what it does not know.
 
-use crate::firebird::install::{self, SERVER_NAMES};
-use crate::firebird::version::Version;
+use crate::firebird::install;
+use crate::firebird::version::{Release, Version};
 use crate::model::DatabaseFacts;
-use crate::os;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -25,30 +24,34 @@ pub enum NoGbak {
     UnknownVersion,
 }
 
-/// What `--gbak` names: the program or its folder.
-pub fn given(path: &Path) -> Result<PathBuf, NoGbak> {
-    let found = if path.is_dir() {
-        which::which_in("gbak", Some(path), ".")
-    } else {
-        which::which(path)
-    };
-    found.or(Err(NoGbak::NotFound))
+#[derive(Clone)]
+pub struct Gbak {
+    pub path: PathBuf,
+    /// None if it does not tell, or does not start.
+    pub release: Option<Release>,
+}
+
+impl Gbak {
+    fn at(path: PathBuf) -> Self {
+        Self {
+            release: Release::of_gbak(&path),
+            path,
+        }
+    }
+
+    pub fn version(&self) -> Option<Version> {
+        self.release.map(|release| release.version)
+    }
+}
+
+pub fn given(path: &Path) -> Result<Gbak, NoGbak> {
+    install::gbak_at(path).map(Gbak::at).ok_or(NoGbak::NotFound)
 }
 
 /// `must_match` is whether another version could do harm: to a kept backup, or by opening the file itself.
-pub fn find(facts: Option<&DatabaseFacts>, must_match: bool) -> Result<PathBuf, NoGbak> {
-    let servers = os::processes_named(&SERVER_NAMES);
-    let programs: Vec<PathBuf> = servers
-        .iter()
-        .filter_map(|server| server.arguments.first())
-        .map(PathBuf::from)
-        .filter(|program| program.is_absolute())
-        .collect();
-    let found = install::gbaks(&programs);
-    if let ([only], false) = (&found[..], must_match) {
-        return Ok(only.clone());
-    }
-    let versions: Vec<Option<Version>> = found.iter().map(|gbak| Version::of_gbak(gbak)).collect();
+pub fn find(facts: Option<&DatabaseFacts>, must_match: bool) -> Result<Gbak, NoGbak> {
+    let found: Vec<Gbak> = install::gbaks().into_iter().map(Gbak::at).collect();
+    let versions: Vec<Option<Version>> = found.iter().map(Gbak::version).collect();
     let position = match best(&versions, facts.and_then(version_of)) {
         Err(NoGbak::OtherVersion(_) | NoGbak::UnknownVersion) if !must_match => 0,
         position => position?,

@@ -141,6 +141,10 @@ impl Destination {
         self.relayed = Some((pipe, file, ring));
     }
 
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.relayed, Some((Pipe::Stdout, ..)))
+    }
+
     /// Starts passing gbak's output on, if it does not write the file itself.
     pub fn start_relay(&mut self, gbak: &mut Child, began: Instant) -> Option<Relay> {
         let (pipe, file, ring) = self.relayed.take()?;

@@ -4,18 +4,21 @@
 //! A helper process does that. It starts gbak, and cancels as soon as its standard input is closed:
 //! by us, or by our death. gbak's socket tells which attachment is ours.
 
-use crate::firebird::address::Server;
+use crate::firebird::address::{Address, Protocol};
+use crate::firebird::client::Credentials;
 use crate::firebird::command::GbakCommand;
-use crate::firebird::monitoring::{Attachment, Credentials, Monitor};
+use crate::firebird::door::Door;
+use crate::firebird::monitoring::{Attachment, Monitor};
 use crate::firebird::output::{Line, Message};
 use crate::measure::helper::Helper;
 use crate::measure::supervise::Supervised;
 use crate::os;
 use anyhow::{Context, Result, bail};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::IpAddr;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -30,15 +33,11 @@ const SETTLE: Duration = Duration::from_millis(300);
 /// Starts `gbak` under a minder. Returns the minder, which prints what gbak does, and gbak's process.
 pub fn start(gbak: &Command, monitor: &Monitor) -> Result<(Child, u32)> {
     let mut command = Helper::Minder.command()?;
-    command
-        .arg(&monitor.server.host)
-        .arg(monitor.port.to_string())
-        .arg(&monitor.database);
+    let Monitor(door) = monitor;
+    let isql = door.isql.get().cloned().unwrap_or_default();
+    command.arg(door.address()).arg(isql);
     command.arg(gbak.get_program()).args(gbak.get_args());
-    command.envs(
-        gbak.get_envs()
-            .filter_map(|(name, value)| Some((name, value?))),
-    );
+    door.credentials.pass_to(&mut command);
     let mut minder = os::spawn_detached(
         command
             .stdin(Stdio::piped())
@@ -68,29 +67,39 @@ pub fn serve(arguments: &[OsString]) -> i32 {
 }
 
 static MUST_STOP: AtomicBool = AtomicBool::new(false);
-/// From gbak's first line to its closing line, the server is known to hold our attachment.
+/// From gbak's first line to its closing line, or while the backup itself comes, the server is known to hold our attachment.
 static IS_ATTACHED: AtomicBool = AtomicBool::new(false);
 
+/// `isql` is empty unless the login needs it.
+fn monitor_of(address: &OsStr, isql: &OsStr, gbak: &GbakCommand) -> Result<Monitor> {
+    let Address { server, path } = Address::parse(&address.to_string_lossy());
+    let server = server.context("no server")?;
+    let door = Door {
+        port: server
+            .port_number()
+            .filter(|_| server.protocol == Protocol::Tcp),
+        server,
+        database: path,
+        credentials: Credentials {
+            role: gbak.value("role").map(str::to_owned),
+            ..Credentials::inherited()
+        },
+        gbak: None,
+        isql: Arc::default(),
+    };
+    if !isql.is_empty() {
+        door.isql.set(isql.into()).ok();
+    }
+    Ok(Monitor(door))
+}
+
 fn mind(arguments: &[OsString]) -> Result<i32> {
-    let [host, port, database, gbak, switches @ ..] = arguments else {
+    let [address, isql, gbak, switches @ ..] = arguments else {
         bail!("too few arguments")
     };
     os::use_builtin_name_lookup();
-    let monitor = Monitor {
-        server: Server {
-            host: host.to_string_lossy().into_owned(),
-            port: None,
-        },
-        port: port.to_string_lossy().parse()?,
-        database: database.to_string_lossy().into_owned(),
-        credentials: Credentials {
-            user: std::env::var("ISC_USER")?,
-            password: std::env::var("ISC_PASSWORD").ok(),
-            role: GbakCommand::parse(&crate::measure::as_text(switches))
-                .value("role")
-                .map(str::to_owned),
-        },
-    };
+    let order = GbakCommand::parse(&crate::measure::as_text(switches));
+    let monitor = monitor_of(address, isql, &order)?;
     std::thread::spawn(|| {
         io::copy(&mut io::stdin(), &mut io::sink()).ok();
         MUST_STOP.store(true, Relaxed);
@@ -115,9 +124,12 @@ fn mind(arguments: &[OsString]) -> Result<i32> {
         .and_then(|()| io::stdout().flush())
         .ok();
     let (output, errors) = (child.stdout.take(), child.stderr.take());
+    let is_the_backup = order.writes_to_stdout();
     let forwarders = [
-        std::thread::spawn(move || output.map(|output| forward(output, io::stdout()))),
-        std::thread::spawn(move || errors.map(|errors| forward(errors, io::stderr()))),
+        std::thread::spawn(move || {
+            output.map(|output| forward(output, io::stdout(), is_the_backup))
+        }),
+        std::thread::spawn(move || errors.map(|errors| forward(errors, io::stderr(), false))),
     ];
     let mut minded = Minded {
         gbak: Supervised::new(child),
@@ -136,15 +148,19 @@ fn mind(arguments: &[OsString]) -> Result<i32> {
 }
 
 /// Goes on reading when nobody listens any more, or gbak would die of it.
-fn forward(stream: impl Read, mut onward: impl Write) {
+fn forward(stream: impl Read, mut onward: impl Write, is_the_backup: bool) {
     for mut line in BufReader::new(stream).split(b'\n').map_while(Result::ok) {
         match Line::parse(&String::from_utf8_lossy(&line)).map(|line| line.message) {
+            _ if is_the_backup => IS_ATTACHED.store(true, Relaxed),
             Some(Message::Readied(_) | Message::Creating(_)) => IS_ATTACHED.store(true, Relaxed),
             Some(Message::Closing(_) | Message::Error(_)) => IS_ATTACHED.store(false, Relaxed),
             _ => {}
         }
         line.push(b'\n');
         onward.write_all(&line).ok();
+    }
+    if is_the_backup {
+        IS_ATTACHED.store(false, Relaxed);
     }
 }
 
@@ -163,16 +179,8 @@ impl Minded {
     fn follow(&mut self) {
         // Where addresses have no port, or a translated one, ours is best found before other jobs join it.
         let mut has_looked = false;
-        while self
-            .gbak
-            .wait(if self.ports.is_empty() {
-                FIRST_BEAT
-            } else {
-                BEAT
-            })
-            .is_none()
-        {
-            if self.ports.is_empty() {
+        while self.goes_on_for_a_beat() {
+            if self.awaits_a_socket() {
                 self.note_ports();
             }
             if !has_looked && IS_ATTACHED.load(Relaxed) {
@@ -186,10 +194,24 @@ impl Minded {
         }
     }
 
+    fn goes_on_for_a_beat(&mut self) -> bool {
+        let beat = if self.awaits_a_socket() {
+            FIRST_BEAT
+        } else {
+            BEAT
+        };
+        self.gbak.wait(beat).is_none()
+    }
+
+    /// A pipe and shared memory have none.
+    fn awaits_a_socket(&self) -> bool {
+        self.ports.is_empty() && self.monitor.0.port.is_some()
+    }
+
     /// A signal may have reached gbak too, as when systemd stops a whole service. The server then goes on.
     fn clean_up(&mut self) -> io::Result<()> {
         let status = self.gbak.status()?;
-        if status.success() || self.ports.is_empty() {
+        if status.success() || (self.awaits_a_socket() && self.ours.is_empty()) {
             return Ok(());
         }
         let since = Instant::now();
@@ -285,7 +307,7 @@ fn marked_as_ours(
 }
 
 /// While our backup is known to be attached, the only new attachment that runs with -g must be it.
-/// This serves old servers, which show no port, and address translation, which changes it.
+/// This serves pipes, shared memory and old servers, which show no port, and address translation, which changes it.
 fn sole_newcomer(before: &[Attachment], now: &[Attachment]) -> Option<u64> {
     let mut backups = newcomers(before, now).filter(|attachment| !attachment.collects_garbage);
     let first = backups.next()?;

@@ -19,6 +19,7 @@ pub use target::Target;
 use super::conclude::Order;
 use crate::firebird::command::GbakCommand;
 use crate::firebird::monitoring::Monitor;
+use crate::firebird::version::Release;
 use crate::measure::connection::Connection;
 use crate::measure::sample::Subject;
 use crate::measure::trace::Trace;
@@ -28,6 +29,7 @@ use crate::os;
 use crate::reference::METHOD;
 use anyhow::{Context, Result, bail, ensure};
 use attempt::Attempt;
+use choice::Gbak;
 use destination::Destination;
 use fifo::{Fifo, Unreachable};
 use std::path::{Path, PathBuf};
@@ -40,7 +42,7 @@ pub struct Job {
     pub connection: Connection,
     pub facts: Option<DatabaseFacts>,
     pub extent: Extent,
-    gbak: PathBuf,
+    gbak: Gbak,
     switches: Vec<String>,
     /// Why the server gave no facts.
     pub refusal: Option<String>,
@@ -92,9 +94,7 @@ fn check_switches(extra: &[String]) -> Result<()> {
 }
 
 impl Job {
-    /// `gbak` is the one that the user named, if any.
     pub fn new(
-        gbak: Option<&Path>,
         mut connection: Connection,
         target: &Target,
         extra: &[String],
@@ -106,7 +106,6 @@ impl Job {
         let ours = [
             ("-b", given.has("backup_database")),
             ("-g", given.has("garbage_collect")),
-            ("-v", given.is_verbose()),
         ];
         let ours = ours
             .iter()
@@ -114,7 +113,7 @@ impl Job {
             .map(|(switch, _)| (*switch).to_owned());
         connection.credentials.role = given.value("role").map(str::to_owned);
         let (facts, refusal) = connection.facts();
-        let gbak = match gbak {
+        let gbak = match &connection.gbak {
             Some(path) => choice::given(path)?,
             None => {
                 // A service makes the backup with the server's own code, whichever gbak asks for it.
@@ -126,7 +125,7 @@ impl Job {
                 )?
             }
         };
-        connection.require_exclusive_engine(&gbak)?;
+        connection.require_exclusive_engine(gbak.version())?;
         let switches = ours.chain(extra.iter().cloned()).collect();
         Ok(Self {
             switches,
@@ -202,29 +201,51 @@ impl Job {
     }
 
     pub fn run(&self, target: &Target, progress: Progress<'_>) -> Result<Measured> {
-        let has_statistics = GbakCommand::parse(&self.switches).has("statistics");
-        let mut measured = self.attempt(target, !has_statistics, progress)?;
-        // gbak before 2.5.5 has no -st.
-        let lacks_statistics = match measured.backup.outcome.cause() {
-            Some(Failure::Said { text }) => text.to_lowercase().contains("unknown switch \"st"),
-            _ => false,
-        };
-        if lacks_statistics && !has_statistics {
-            measured = self.attempt(target, false, progress)?;
-        }
+        let mut measured = self.attempt(target, progress)?;
         if measured.backup.is_sample() {
             tables::add_sizes(&self.connection, &mut measured);
         }
         Ok(measured)
     }
 
-    fn command(&self, destination: &Destination, statistics: bool) -> Command {
-        let mut command = Command::new(&self.gbak);
-        command.args(&self.switches).args(if statistics {
-            &["-st", "TDRW"][..]
-        } else {
-            &[]
-        });
+    /// The oldest of the programs that must understand the switches. None if one does not tell.
+    fn oldest_release(&self) -> Option<Release> {
+        let own = self.gbak.release?;
+        if !self.connection.route.is_service() {
+            return Some(own);
+        }
+        let of_server = Release::parse(self.facts.as_ref()?.server_version.as_deref()?)?;
+        Some(own.min(of_server))
+    }
+
+    /// The switches that make gbak tell of its progress, as far as its version can.
+    fn reporting_switches(&self, destination: &Destination) -> Vec<&'static str> {
+        let given = GbakCommand::parse(&self.switches);
+        // With `stdout`, a service has no other channel for its messages.
+        let must_be_silent = destination.is_stdout()
+            && (self.connection.route.is_service()
+                || self
+                    .gbak
+                    .release
+                    .is_some_and(|own| !own.is_verbose_beside_stdout()));
+        let mut switches = Vec::new();
+        if must_be_silent {
+            return switches;
+        }
+        if !given.is_verbose() {
+            switches.push("-v");
+        }
+        if !given.has("statistics") && self.oldest_release().is_some_and(Release::has_statistics) {
+            switches.extend(["-st", "TDRW"]);
+        }
+        switches
+    }
+
+    fn command(&self, destination: &Destination) -> Command {
+        let mut command = Command::new(&self.gbak.path);
+        command
+            .args(&self.switches)
+            .args(self.reporting_switches(destination));
         self.connection.add_to(&mut command);
         // With no terminal and nothing to read, the disk-full prompt fails instead of waiting.
         command
@@ -278,14 +299,9 @@ impl Job {
     }
 
     /// A local service is offered a pipe in each place, until it can reach one.
-    fn attempt(
-        &self,
-        target: &Target,
-        statistics: bool,
-        progress: Progress<'_>,
-    ) -> Result<Measured> {
+    fn attempt(&self, target: &Target, progress: Progress<'_>) -> Result<Measured> {
         for place in Fifo::places(target.folder().unwrap_or(target.path())) {
-            match Attempt::run(self, target, statistics, &place, progress) {
+            match Attempt::run(self, target, &place, progress) {
                 Err(error) if error.is::<Unreachable>() => {}
                 result => return result,
             }

@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 /// Enough that reading goes on during a write, and few enough to drain quickly on a slow disk.
 const BLOCKS: usize = 4;
 const FLUSH_INTERVAL: Duration = Duration::from_millis(80);
+/// Where a flush holds up the writes, one after this much costs even a hard disk little.
+const MOST_UNFLUSHED: Bytes = Bytes(32 * MB);
 
 #[derive(Default)]
 struct Shared {
@@ -122,8 +124,9 @@ fn write(
     std::thread::scope(|scope| {
         // A disk's own cache is emptied as we go, so that little is left when gbak ends.
         let flusher = scope.spawn(move || {
-            while until_finished.recv_timeout(FLUSH_INTERVAL)
-                == Err(mpsc::RecvTimeoutError::Timeout)
+            while os::CAN_FLUSH_BESIDE_WRITES
+                && until_finished.recv_timeout(FLUSH_INTERVAL)
+                    == Err(mpsc::RecvTimeoutError::Timeout)
             {
                 file.file.sync_data()?;
             }
@@ -135,10 +138,11 @@ fn write(
                 &block[..length.next_multiple_of(ALIGNMENT)],
                 ring.map_or(total, |ring| total % ring.0),
             )?;
-            if !file.direct {
+            total += length as u64;
+            let is_due = !os::CAN_FLUSH_BESIDE_WRITES && total.is_multiple_of(MOST_UNFLUSHED.0);
+            if !file.direct || is_due {
                 file.file.sync_data()?;
             }
-            total += length as u64;
             to_reader.send(block).ok();
         }
         drop(still_writing);

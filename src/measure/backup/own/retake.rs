@@ -1,7 +1,7 @@
 //! Takes a sample again: from the cache, and by the server's own route.
 
 use super::{Extent, Job, Measured, Target};
-use crate::firebird::command::GbakCommand;
+use crate::firebird::version::Release;
 use crate::measure::trace::Trace;
 use crate::measure::{Interrupted, Progress};
 use crate::model::{Retake, Route, Speed};
@@ -54,10 +54,10 @@ impl Job {
                 .retake(target, before, LONGEST_BY_SERVICE, false, progress)?;
         }
         let is_held_back = trace.is_none();
-        if is_held_back && before.mean_speed() < Some(BELOW_STDOUTS_LIMIT) {
-            // With `stdout`, the service has no other channel for its messages, and refuses -v.
-            job.switches
-                .retain(|switch| !GbakCommand::parse(std::slice::from_ref(switch)).is_verbose());
+        let can_use_stdout = job
+            .oldest_release()
+            .is_some_and(Release::takes_stdout_from_a_service);
+        if is_held_back && can_use_stdout && before.mean_speed() < Some(BELOW_STDOUTS_LIMIT) {
             trace = job.retake(target, before, LONGEST_BY_SERVICE, true, progress)?;
         }
         let retake = trace.and_then(|trace| trace.against(before));
@@ -89,7 +89,7 @@ impl Job {
             longest: first.at + for_the_data,
             is_held_back,
         };
-        match self.attempt(target, false, progress) {
+        match self.attempt(target, progress) {
             Ok(measured) if measured.backup.finished() => Ok(Some(measured.trace)),
             Err(error) if error.is::<Interrupted>() => Err(error),
             _ => Ok(None),

@@ -57,10 +57,15 @@ impl Tracker {
             },
         };
         let mut sampler = Sampler::prepare(subject, true);
-        sampler.begin(writer.as_ref().and_then(|writer| writer.id));
+        sampler.begin(match &writer {
+            Some(writer) => writer.id,
+            None if part.is_locked => Writer::sole_process_within(TIME_TO_SHOW),
+            None => None,
+        });
+        // A gbak that locks its file is Windows', and has emptied it first.
         let old = match at_rest {
             Some(Signature { length, .. })
-                if length > Bytes::ZERO && part.length() >= Some(length) =>
+                if !part.is_locked && length > Bytes::ZERO && part.length() >= Some(length) =>
             {
                 Some(OldFile {
                     length,
