@@ -1,11 +1,12 @@
 //! Stands in for gbak in the Windows tests, where no real one is to be had.
 //!
 //! It opens its file as gbak does, sharing it with nobody, writes for a second and then takes
-//! two to "flush".
+//! two to "flush". With STAND_IN_COMPUTES set, it computes all that time. Named firebird.exe, it
+//! is a server that computes once the file that it is given exists, on a new thread as for a service.
 
 use gbakmeter::firebird::command::GbakCommand;
 use std::io::{self, Write};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const BLOCK: usize = 256 << 10;
 const BLOCKS: usize = 80;
@@ -27,8 +28,34 @@ fn open(target: &str) -> io::Result<Box<dyn Write>> {
     ))
 }
 
+fn pass(time: Duration) {
+    if std::env::var_os("STAND_IN_COMPUTES").is_none() {
+        return std::thread::sleep(time);
+    }
+    let start = Instant::now();
+    while start.elapsed() < time {
+        std::hint::black_box((0..10_000u32).fold(0, u32::wrapping_add));
+    }
+}
+
+fn serve(file: &std::path::Path) -> io::Result<()> {
+    while !file.exists() {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    std::thread::spawn(|| pass(Duration::from_secs(4)))
+        .join()
+        .ok();
+    Ok(())
+}
+
 fn main() -> io::Result<()> {
+    if std::env::current_exe()?.ends_with("firebird.exe") {
+        return serve(std::env::args().nth(1).unwrap_or_default().as_ref());
+    }
     let command = GbakCommand::parse(&std::env::args().skip(1).collect::<Vec<_>>());
+    if command.has("z") {
+        println!("gbak:gbak version WI-V3.0.11.33703 Firebird 3.0");
+    }
     let (database, target) = command
         .database()
         .zip(command.files().next())
@@ -53,14 +80,18 @@ fn main() -> io::Result<()> {
     bytes.resize(BLOCKS * BLOCK + TAIL, 0);
     bytes[BLOCKS * BLOCK + TAIL - 100] = 0x0A;
 
+    let user = std::env::var("ISC_USER").unwrap_or("nobody".to_owned());
+    if let Some(notes) = std::env::var_os("STAND_IN_NOTES") {
+        std::fs::write(notes, user)?;
+    }
     say(format!("readied database {database} for backup"));
     let mut file = open(target)?;
     for block in bytes.chunks(BLOCK) {
         file.write_all(block)?;
-        std::thread::sleep(Duration::from_secs(1) / BLOCKS as u32);
+        pass(Duration::from_secs(1) / BLOCKS as u32);
     }
     file.flush()?;
-    std::thread::sleep(Duration::from_secs(2));
+    pass(Duration::from_secs(2));
     drop(file);
     say(format!(
         "closing file, committing, and finishing. {} bytes written",

@@ -346,6 +346,21 @@ mod tests {
     }
 
     #[test]
+    fn a_name_reused_on_windows_needs_no_assumption() {
+        let times = Times {
+            birth: Some(Seconds::DAY * -7.0),
+            end: Seconds(600.5),
+            zone_is_given: false,
+            is_emptied_first: true,
+        };
+        let exact = Time::Exact(Seconds(600.0), Basis::FileTimes);
+        assert_eq!(
+            times.figures(Some(Bytes(GB))),
+            Figures::new(Some(Bytes(GB)), exact)
+        );
+    }
+
+    #[test]
     fn copies_and_other_zones_give_no_speed() {
         for (end, birth) in [
             (700.0, Some(650.0)),

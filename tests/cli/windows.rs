@@ -1,7 +1,11 @@
 //! The measuring commands on Windows, against `examples/stand_in_gbak.rs`.
 
 use crate::support::{PROGRAM, Ran, Site, column, fixture, has_note, names_in, wait_until};
+use std::sync::RwLock;
 use std::time::Duration;
+
+/// Which gbak or server is the only one depends on all the machine's processes.
+static MACHINE: RwLock<()> = RwLock::new(());
 
 const SIZE: u64 = (20 << 20) + 1024;
 
@@ -31,6 +35,7 @@ fn run(site: &Site, arguments: &[&str]) -> Ran {
 
 #[test]
 fn run_finds_gbak_takes_a_drive_letter_and_leaves_nothing() {
+    let _machine = MACHINE.read();
     let site = site();
     let database = site.path("db.fdb").display().to_string();
     let backup = &run(
@@ -61,6 +66,7 @@ fn run_finds_gbak_takes_a_drive_letter_and_leaves_nothing() {
 
 #[test]
 fn a_wrapped_command_is_timed() {
+    let _machine = MACHINE.read();
     let site = site();
     let gbak = site.path(GBAK).display().to_string();
     site.run(&[
@@ -85,6 +91,7 @@ fn a_wrapped_command_is_timed() {
 
 #[test]
 fn watch_waits_for_the_locked_file_and_never_gets_in_the_way() {
+    let _machine = MACHINE.read();
     let site = site();
     let mut watch = site
         .command(&["watch", "out", "--count", "2", "-o", "seen.json"])
@@ -113,6 +120,7 @@ fn watch_waits_for_the_locked_file_and_never_gets_in_the_way() {
 
 #[test]
 fn a_killed_run_takes_gbak_and_its_file_along() {
+    let _machine = MACHINE.read();
     let site = site();
     let gbak = site.path(GBAK).display().to_string();
     let mut child = site
@@ -142,6 +150,7 @@ fn a_killed_run_takes_gbak_and_its_file_along() {
 
 #[test]
 fn probe_reads_the_database_and_leaves_nothing() {
+    let _machine = MACHINE.read();
     let site = site();
     let report = site.json(&["probe", "db.fdb", "out", "--time", "0.5s", "--size", "8MB"]);
     assert_eq!(
@@ -151,4 +160,95 @@ fn probe_reads_the_database_and_leaves_nothing() {
         report["notes"]
     );
     assert!(names_in(&site.path("out")).is_empty());
+}
+
+fn evidence_of(site: &Site, report: &str) -> serde_json::Value {
+    site.json(&["analyze", report])["backups"][0]["evidence"].take()
+}
+
+/// Other tests share the processors, so it is asked only for far more than a sleeper's share.
+#[track_caller]
+fn assert_computed(evidence: &serde_json::Value) {
+    assert_eq!(evidence["waits_are_hidden"], true, "{evidence}");
+    assert!(
+        evidence["time"]["running"].as_f64() > Some(0.3),
+        "{evidence}"
+    );
+}
+
+#[test]
+fn the_servers_processor_time_tells_computing_from_waiting() {
+    let _machine = MACHINE.write();
+    let site = site();
+    site.write("firebird.exe", std::fs::read(site.path(GBAK)).unwrap());
+    let gbak = site.path(GBAK).display().to_string();
+    let wrap = [
+        "run",
+        "-o",
+        "r.json",
+        "--",
+        &gbak,
+        "-b",
+        "-g",
+        "db.fdb",
+        r"out\a.fbk",
+    ];
+    for computes in [true, false] {
+        let mut server = site.program(site.path("firebird.exe"), &[r"out\a.fbk"]);
+        let mut server = server
+            .envs(computes.then_some(("STAND_IN_COMPUTES", "yes")))
+            .spawn()
+            .unwrap();
+        site.run(&wrap).exits(0);
+        server.wait().unwrap();
+        std::fs::remove_file(site.path(r"out\a.fbk")).unwrap();
+        // A plain path leads to the server by XNET.
+        assert_eq!(
+            site.json(&["analyze", "r.json"])["backups"][0]["route"],
+            "local_server"
+        );
+        if computes {
+            assert_computed(&evidence_of(&site, "r.json"));
+        } else {
+            site.run(&["analyze", "r.json"])
+                .says("so the backup mostly waited");
+        }
+    }
+}
+
+#[test]
+fn watch_sees_the_only_gbak_compute() {
+    let _machine = MACHINE.write();
+    let site = site();
+    let watch = site
+        .command(&["watch", r"out\a.fbk", "-o", "seen.json"])
+        .spawn()
+        .unwrap();
+    std::thread::sleep(Duration::from_secs(2));
+    let mut gbak = site.program(site.path(GBAK), &["-b", "db.fdb", r"out\a.fbk"]);
+    assert!(
+        gbak.env("STAND_IN_COMPUTES", "yes")
+            .status()
+            .unwrap()
+            .success()
+    );
+    Ran::from(watch.wait_with_output().unwrap()).exits(0);
+    assert_computed(&evidence_of(&site, "seen.json"));
+}
+
+#[test]
+fn with_no_login_given_none_is_passed_on_so_that_windows_own_can_work() {
+    let _machine = MACHINE.read();
+    let site = site();
+    for (database, user) in [
+        ("xnet://erp", "nobody"),
+        (r"\\.\C:\erp.fdb", "nobody"),
+        ("db.fdb", "SYSDBA"),
+    ] {
+        let mut run = site.command(&["run", database, "out", "--gbak", GBAK]);
+        run.env_remove("ISC_USER").env("STAND_IN_NOTES", "user.txt");
+        run.args((user == "SYSDBA").then_some("--embedded"));
+        Ran::from(run.output().unwrap()).exits(0);
+        assert_eq!(site.read("user.txt"), user);
+    }
 }

@@ -78,7 +78,7 @@ fn process(entry: &SYSTEM_PROCESS_INFORMATION, threads: &[Thread], buffer: &[u64
         .wrapping_sub(buffer.as_ptr().addr());
     let name: Vec<u16> = (0..usize::from(entry.ImageName.Length))
         .step_by(size_of::<u16>())
-        .map_while(|offset| record_at(buffer, start.checked_add(offset)?))
+        .map_while(|offset| record_at::<u16>(buffer, start.checked_add(offset)?))
         .collect();
     let born = threads.iter().map(|thread| thread.born).min();
     Process {

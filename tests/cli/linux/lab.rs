@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
 pub const PASSWORD: &str = "Not4RealUse";
-const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/lab");
+pub const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/lab");
 
 #[track_caller]
 pub fn succeed(command: &mut Command) -> Ran {
@@ -88,6 +88,7 @@ pub struct Setup {
     pub folder: &'static str,
     pub mode: &'static str,
     pub account: Option<u32>,
+    pub has_legacy_users: bool,
     /// Folders of which the server gets an empty one of its own.
     pub private: &'static [&'static str],
 }
@@ -97,6 +98,7 @@ impl Setup {
         folder: "server",
         mode: "Super",
         account: None,
+        has_legacy_users: false,
         private: &[],
     };
     pub const APART: Self = Self {
@@ -146,6 +148,9 @@ impl<'a> Server<'a> {
             [] => site.program("bash", &["-c", &script]),
             _ => site.program("unshare", &["-m", "bash", "-c", &script]),
         };
+        if setup.has_legacy_users {
+            command.env("LEGACY_USERS", "yes");
+        }
         succeed(
             command
                 .env("ISC_PASSWORD", PASSWORD)
@@ -274,12 +279,18 @@ pub fn give(path: &Path, account: u32, mode: u32) {
     std::fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
 }
 
-/// The program under an ordinary account. `prelude` runs before it, as root, with mounts of its own.
-pub fn as_user(site: &Site, prelude: &str, arguments: &[&str]) -> Command {
+/// Where other accounts can reach it.
+pub fn place_the_program(site: &Site) -> PathBuf {
     let program = site.path("gbakmeter");
     if !program.exists() && std::fs::hard_link(PROGRAM, &program).is_err() {
         std::fs::copy(PROGRAM, &program).unwrap();
     }
+    program
+}
+
+/// The program under an ordinary account. `prelude` runs before it, as root, with mounts of its own.
+pub fn as_user(site: &Site, prelude: &str, arguments: &[&str]) -> Command {
+    place_the_program(site);
     std::fs::create_dir_all(site.path("user-lock")).unwrap();
     give(&site.path("user-lock"), USER_ACCOUNT, 0o770);
     let script = format!(
