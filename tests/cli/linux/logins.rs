@@ -53,6 +53,7 @@ fn a_legacy_user_reads_through_the_server_and_cancels_in_it() {
     disk.take_database();
     let server = Server::start_on(&machine, &site, LEGACY);
     give(&site.path("db.fdb"), SERVER_ACCOUNT, 0o600);
+    give(&site.path("disk/mnt"), SERVER_ACCOUNT, 0o755);
     give(&site.path("out"), USER_ACCOUNT, 0o755);
     let make_cold = || succeed(&mut site.program("dd", &["if=db.fdb", "iflag=nocache", "count=0"]));
     make_cold();
