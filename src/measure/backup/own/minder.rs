@@ -4,6 +4,7 @@
 //! A helper process does that. It starts gbak, and cancels as soon as its standard input is closed:
 //! by us, or by our death. gbak's socket tells which attachment is ours.
 
+use super::recognition::{marked_as_ours, sole_newcomer};
 use crate::firebird::address::{Address, Protocol};
 use crate::firebird::client::Credentials;
 use crate::firebird::command::GbakCommand;
@@ -12,11 +13,10 @@ use crate::firebird::monitoring::{Attachment, Monitor};
 use crate::firebird::output::{Line, Message};
 use crate::measure::helper::Helper;
 use crate::measure::supervise::Supervised;
-use crate::os;
+use crate::os::{self, Standard};
 use anyhow::{Context, Result, bail};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::IpAddr;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -124,12 +124,18 @@ fn mind(arguments: &[OsString]) -> Result<i32> {
         .and_then(|()| io::stdout().flush())
         .ok();
     let (output, errors) = (child.stdout.take(), child.stderr.take());
-    let is_the_backup = order.writes_to_stdout();
+    let sends_the_backup = order.writes_to_stdout();
     let forwarders = [
-        std::thread::spawn(move || {
-            output.map(|output| forward(output, io::stdout(), is_the_backup))
+        std::thread::spawn(move || match output {
+            Some(output) if sends_the_backup => forward_backup(output),
+            Some(output) => forward_lines(output, io::stdout()),
+            None => {}
         }),
-        std::thread::spawn(move || errors.map(|errors| forward(errors, io::stderr(), false))),
+        std::thread::spawn(move || {
+            errors
+                .into_iter()
+                .for_each(|errors| forward_lines(errors, io::stderr()))
+        }),
     ];
     let mut minded = Minded {
         gbak: Supervised::new(child),
@@ -148,10 +154,9 @@ fn mind(arguments: &[OsString]) -> Result<i32> {
 }
 
 /// Goes on reading when nobody listens any more, or gbak would die of it.
-fn forward(stream: impl Read, mut onward: impl Write, is_the_backup: bool) {
+fn forward_lines(stream: impl Read, mut onward: impl Write) {
     for mut line in BufReader::new(stream).split(b'\n').map_while(Result::ok) {
         match Line::parse(&String::from_utf8_lossy(&line)).map(|line| line.message) {
-            _ if is_the_backup => IS_ATTACHED.store(true, Relaxed),
             Some(Message::Readied(_) | Message::Creating(_)) => IS_ATTACHED.store(true, Relaxed),
             Some(Message::Closing(_) | Message::Error(_)) => IS_ATTACHED.store(false, Relaxed),
             _ => {}
@@ -159,9 +164,18 @@ fn forward(stream: impl Read, mut onward: impl Write, is_the_backup: bool) {
         line.push(b'\n');
         onward.write_all(&line).ok();
     }
-    if is_the_backup {
-        IS_ATTACHED.store(false, Relaxed);
+}
+
+/// The same for the backup itself, past the buffer that would cut it into lines.
+fn forward_backup(stream: impl Read) {
+    let mut stream = BufReader::with_capacity(1 << 16, stream);
+    let has_begun = stream.fill_buf().is_ok_and(|first| !first.is_empty());
+    IS_ATTACHED.store(has_begun, Relaxed);
+    if let Some(mut onward) = os::duplicate(Standard::Output) {
+        io::copy(&mut stream, &mut onward).ok();
     }
+    io::copy(&mut stream, &mut io::sink()).ok();
+    IS_ATTACHED.store(false, Relaxed);
 }
 
 struct Minded {
@@ -225,8 +239,11 @@ impl Minded {
     }
 
     fn cancel_ours(&mut self) {
-        let found = self.find_ours();
-        for attachment in self.ours.drain(..).chain(found) {
+        // One that is known already must not wait for another look.
+        if self.ours.is_empty() {
+            self.ours = self.find_ours();
+        }
+        for attachment in self.ours.drain(..) {
             self.has_cancelled |= self.monitor.cancel(attachment).is_ok();
         }
     }
@@ -247,7 +264,8 @@ impl Minded {
         let was_attached = IS_ATTACHED.load(Relaxed);
         let now = self.monitor.attachments().unwrap_or_default();
         let marked = marked_as_ours(&self.before, &now, process, &self.ports);
-        if !marked.is_empty() || !was_attached {
+        // Once ours is cancelled, gbak may still be passing on what it had received.
+        if !marked.is_empty() || !was_attached || self.has_cancelled {
             return marked;
         }
         // Had ours just ended, the one newcomer would be somebody else's, and gbak would be gone by now.
@@ -258,115 +276,5 @@ impl Minded {
         } else {
             Vec::new()
         }
-    }
-}
-
-fn newcomers<'a>(
-    before: &'a [Attachment],
-    now: &'a [Attachment],
-) -> impl Iterator<Item = &'a Attachment> {
-    now.iter()
-        .filter(|new| !new.is_the_asker && before.iter().all(|old| old.id != new.id))
-}
-
-fn port_of(attachment: &Attachment) -> Option<u16> {
-    attachment.address.split_once('/')?.1.parse().ok()
-}
-
-/// gbak may reach this machine by IPv6 and we by IPv4.
-fn host_of(attachment: &Attachment) -> &str {
-    let host = attachment.address.split('/').next().unwrap_or_default();
-    let is_loopback = host
-        .parse::<IpAddr>()
-        .is_ok_and(|address| address.to_canonical().is_loopback());
-    if is_loopback { "loopback" } else { host }
-}
-
-/// The new attachments from this machine that carry gbak's socket and, on Firebird 5, its process.
-fn marked_as_ours(
-    before: &[Attachment],
-    now: &[Attachment],
-    process: u32,
-    ports: &[u16],
-) -> Vec<u64> {
-    let own_host = now
-        .iter()
-        .find(|attachment| attachment.is_the_asker)
-        .map(host_of);
-    let is_ours = |attachment: &&Attachment| {
-        let has_our_port = port_of(attachment).is_some_and(|port| ports.contains(&port));
-        Some(host_of(attachment)) == own_host
-            && has_our_port
-            && !attachment.collects_garbage
-            && attachment.process.is_none_or(|other| other == process)
-    };
-    newcomers(before, now)
-        .filter(is_ours)
-        .map(|attachment| attachment.id)
-        .collect()
-}
-
-/// While our backup is known to be attached, the only new attachment that runs with -g must be it.
-/// This serves pipes, shared memory and old servers, which show no port, and address translation, which changes it.
-fn sole_newcomer(before: &[Attachment], now: &[Attachment]) -> Option<u64> {
-    let mut backups = newcomers(before, now).filter(|attachment| !attachment.collects_garbage);
-    let first = backups.next()?;
-    backups.next().is_none().then_some(first.id)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn backup(id: u64, address: &str, process: Option<u32>) -> Attachment {
-        Attachment {
-            id,
-            address: address.to_owned(),
-            process,
-            collects_garbage: false,
-            is_the_asker: false,
-        }
-    }
-
-    fn asker(address: &str) -> Attachment {
-        Attachment {
-            is_the_asker: true,
-            collects_garbage: true,
-            ..backup(99, address, Some(1))
-        }
-    }
-
-    #[test]
-    fn ours_is_known_by_its_socket_with_or_without_a_process() {
-        // Firebird 5 shows the client's process; 2.5.9, 3 and 4 do not.
-        for process in [None, Some(70)] {
-            let now = [
-                asker("127.0.0.1/4000"),
-                backup(1, "127.0.0.1/5000", None),
-                backup(2, "::1/5000", process),
-                backup(3, "127.0.0.1/5001", None),
-                backup(4, "192.0.2.9/5000", None),
-                backup(5, "127.0.0.1/5000", Some(71)),
-            ];
-            assert_eq!(marked_as_ours(&now[1..2], &now, 70, &[5000]), [2]);
-        }
-    }
-
-    #[test]
-    fn without_ports_only_a_sole_newcomer_is_ours() {
-        let user = Attachment {
-            collects_garbage: true,
-            ..backup(2, "127.0.0.1", Some(5))
-        };
-        let nightly = backup(1, "127.0.0.1", None);
-        let now = [
-            nightly,
-            asker("127.0.0.1"),
-            user,
-            backup(3, "127.0.0.1", None),
-        ];
-        assert_eq!(marked_as_ours(&now[..1], &now, 70, &[5000]), [0; 0]);
-        assert_eq!(sole_newcomer(&now[..1], &now), Some(3));
-        assert_eq!(sole_newcomer(&[], &now), None);
     }
 }

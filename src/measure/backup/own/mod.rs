@@ -6,6 +6,7 @@ mod destination;
 mod extent;
 mod fifo;
 mod minder;
+mod recognition;
 mod relay;
 mod retake;
 mod tables;
