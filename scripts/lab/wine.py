@@ -30,6 +30,7 @@ class Wine:
         installed.mkdir(parents=True)
         for name in ("gbak.exe", "isql.exe"):
             shutil.copy(build / "examples/bridged_tool.exe", installed / name)
+        self.gbak = installed / "gbak.exe"
         self.program = Path(shutil.copy(build / "gbakmeter.exe", drive))
         bridge = shutil.copy(HERE / "bridge", self.home)
         lab.enter_context(running(*self.as_user, bridge, cwd="/"))

@@ -1,6 +1,7 @@
 //! The options that say how to reach a database.
 
 use crate::firebird::client::Credentials;
+use crate::firebird::monitoring::Monitor;
 use crate::measure::conditions::Preflight;
 use crate::measure::connection::Connection;
 use crate::model::{DatabaseFacts, Place, Route};
@@ -26,7 +27,7 @@ pub struct Access {
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Account {
-    /// [default: ISC_USER; else on Windows your own account, if the server trusts it; else SYSDBA]
+    /// [default: ISC_USER; else on Windows your own account, if it may back up; else SYSDBA]
     #[arg(long, value_name = "NAME")]
     user: Option<String>,
     /// A file whose first line is the password [default: ISC_PASSWORD, else ask]
@@ -67,13 +68,10 @@ impl Account {
         let user = self.user.clone().or(inherited.user);
         let in_file = self.password_file.as_deref().map(read_password);
         let password = in_file.transpose()?.or(inherited.password);
-        // With no password to be had, Windows' own account is all that is left to try.
-        if cfg!(windows)
-            && (&user, &password) == (&None, &None)
-            && connection
-                .monitor()
-                .is_some_and(|monitor| !can_ask || monitor.facts().is_ok())
-        {
+        // Where no password can be asked for, Windows' own account is all that is left to try.
+        let will_do = |monitor: Monitor| !can_ask || monitor.may_back_up().unwrap_or(false);
+        let is_nobody_named = user.is_none() && password.is_none();
+        if cfg!(windows) && is_nobody_named && connection.monitor().is_some_and(will_do) {
             return Ok(());
         }
         connection.credentials = Credentials {

@@ -103,6 +103,15 @@ impl Monitor {
         rows.into_iter().map(attachment).collect()
     }
 
+    /// Whether this login is an administrator's or the database's owner's.
+    pub fn may_back_up(&self) -> Result<bool> {
+        let query = "select cast(count(*) as integer) from rdb$relations where rdb$relation_name = 'RDB$DATABASE' \
+            and (current_user in ('SYSDBA', rdb$owner_name) or current_role = 'RDB$ADMIN')";
+        self.work_for(PATIENCE, |session| {
+            Ok(session.0.one_row(query)?.number()? > 0)
+        })
+    }
+
     /// Fails unless this login could end an attachment while a backup runs.
     pub fn require_right_to_cancel(&self) -> Result<()> {
         const SINGLE_USER: u64 = 2;

@@ -1,6 +1,6 @@
 //! Small pieces of work that a server does on request, so that they can be timed. None changes data.
 
-use super::client::{Client, Transaction};
+use super::client::{Client, RoundTrips, Transaction};
 use super::version::Version;
 use crate::model::Obstacle;
 use anyhow::Result;
@@ -21,9 +21,9 @@ pub struct Session(pub(super) Client);
 
 /// The times of one empty transaction.
 pub struct EmptyCommit {
-    /// Starting it and committing it, which is two round trips.
+    /// Starting it and committing it, with their round trips.
     pub both_steps: Duration,
-    /// A request between them that writes nothing.
+    /// By a request between them that writes nothing.
     pub round_trip: Duration,
 }
 
@@ -59,19 +59,18 @@ impl Session {
     }
 
     pub fn commit_nothing(&mut self) -> Result<EmptyCommit> {
-        let trips = self.0.round_trips_in_a_statement();
         let start = Instant::now();
         let mut requests = self.requests()?;
         let statement = requests.time(NOTHING)?;
         requests.finish()?;
-        let round_trip = statement / trips;
-        let preparing_the_commit = statement - round_trip;
         Ok(EmptyCommit {
-            both_steps: start
-                .elapsed()
-                .saturating_sub(statement + preparing_the_commit),
-            round_trip,
+            both_steps: start.elapsed().saturating_sub(statement),
+            round_trip: statement / self.round_trips().in_a_statement,
         })
+    }
+
+    pub fn round_trips(&self) -> RoundTrips {
+        self.0.round_trips()
     }
 }
 

@@ -96,6 +96,7 @@ pub enum Obstacle {
     ForcedWritesOff,
     ReadOnly,
     Triggers,
+    TooFar,
     BusyProcessor,
     OtherUsers,
 }

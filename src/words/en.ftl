@@ -49,6 +49,7 @@ obstacle-reason =
         [forced_writes_off] forced writes are off, and there is no folder to write in on that disk
         [read_only] the database is read-only, and there is no folder to write in on that disk
         [triggers] the database has transaction triggers, and there is no folder to write in on that disk
+        [too_far] the connection is too slow to time commits with this kind of login
         [busy_processor] the processor was too busy
         [other_users] other users were committing
     }

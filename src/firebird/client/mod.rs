@@ -26,6 +26,16 @@ pub enum Transaction<'a> {
     Isql(&'a mut Isql),
 }
 
+/// How often a client waits for the server.
+#[derive(Clone, Copy)]
+pub struct RoundTrips {
+    pub in_a_statement: u32,
+    /// To begin it and to commit it.
+    pub in_a_transaction: u32,
+    /// Whether that holds for every version.
+    pub are_certain: bool,
+}
+
 /// Its columns are taken from left to right.
 #[derive(Debug)]
 pub struct Row(std::vec::IntoIter<Option<String>>);
@@ -76,11 +86,19 @@ impl Client {
         })
     }
 
-    /// isql has every statement prepared first, a commit too.
-    pub fn round_trips_in_a_statement(&self) -> u32 {
+    /// Those of isql were counted on Firebird 3. It prepares and describes every statement, a commit too.
+    pub fn round_trips(&self) -> RoundTrips {
         match self {
-            Self::Builtin(_) => 1,
-            Self::Isql(_) => 2,
+            Self::Builtin(_) => RoundTrips {
+                in_a_statement: 1,
+                in_a_transaction: 2,
+                are_certain: true,
+            },
+            Self::Isql(_) => RoundTrips {
+                in_a_statement: 3,
+                in_a_transaction: 5,
+                are_certain: false,
+            },
         }
     }
 }

@@ -8,11 +8,17 @@ pub mod watch;
 pub mod wrap;
 mod writer;
 
+use crate::firebird::command::GbakCommand;
 use crate::model::{Bytes, Seconds};
+use crate::os;
 
-/// Whether a gbak that this account can see is making a backup now.
+/// Whether a gbak that this account can see may be making a backup now. Windows hides what it was told to do.
 pub fn is_one_running() -> bool {
-    writer::Writer::all().next().is_some()
+    let may_back_up = |gbak: &os::Process| {
+        let switches = gbak.arguments.get(1..);
+        switches.is_none_or(|switches| GbakCommand::parse(switches).is_backup())
+    };
+    os::processes_named(&["gbak"]).iter().any(may_back_up)
 }
 
 /// Such as "1.2 GB, 35.1 MB/s, ORDERS, about 4 min left".

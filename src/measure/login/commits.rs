@@ -14,6 +14,8 @@ const FEWEST_COMMITS: usize = 10;
 const LONGEST: Duration = Duration::from_secs(1);
 /// Where the round trips take all of the time, the commit is too short to measure, and not free.
 const SHORTEST_COMMIT: Micros = Micros(10.0);
+/// Miscounting two of these would carry a commit over the line of a suspect disk.
+const LONG_ROUND_TRIP: Duration = Duration::from_millis(1);
 
 pub fn time(session: &mut Session, meter: &Meter) -> Result<Result<CommitTest, Obstacle>> {
     if let Some(obstacle) = session.obstacle_to_commits()? {
@@ -38,10 +40,14 @@ pub fn time(session: &mut Session, meter: &Meter) -> Result<Result<CommitTest, O
 
     commits.sort();
     round_trips.sort();
+    let (trips, round_trip) = (session.round_trips(), round_trips[round_trips.len() / 2]);
+    if !trips.are_certain && round_trip >= LONG_ROUND_TRIP {
+        return Ok(Err(Obstacle::TooFar));
+    }
     // Like is taken from like: a quick commit also had quick round trips.
     let at_percentile = |percent: usize| {
         let place = commits.len() * percent / 100;
-        let connection = round_trips[place.min(commits.len() / 2)] * 2;
+        let connection = round_trips[place.min(commits.len() / 2)] * trips.in_a_transaction;
         Micros::from(commits[place].saturating_sub(connection)).max(SHORTEST_COMMIT)
     };
     let count = commits.len() as u64;
@@ -51,7 +57,7 @@ pub fn time(session: &mut Session, meter: &Meter) -> Result<Result<CommitTest, O
         latency_us: latency,
         p10_latency_us: at_percentile(10).min(latency),
         p90_latency_us: at_percentile(90),
-        round_trip_us: round_trips[round_trips.len() / 2].into(),
+        round_trip_us: round_trip.into(),
         other_transactions: begun.saturating_sub(count + 1),
         seconds,
         delivered_mb_per_s: delivered.and_then(|bytes| bytes.per(seconds)),

@@ -28,7 +28,10 @@ pub fn census() -> Option<Vec<(Process, Vec<Thread>)>> {
             .map(|offset| record_at(&buffer, offset).map(thread))
             .collect();
         let threads = threads?;
-        found.push((process(&entry, &threads, &buffer), threads));
+        // One that has ended is listed for as long as anybody holds it open.
+        if !threads.is_empty() {
+            found.push((process(&entry, &threads, &buffer), threads));
+        }
         if entry.NextEntryOffset == 0 {
             return Some(found);
         }

@@ -1,10 +1,13 @@
 use crate::support::{PROGRAM, Ran, Site, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::File;
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
+use std::time::Duration;
 
 pub const PASSWORD: &str = "Not4RealUse";
 pub const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/lab");
@@ -51,11 +54,40 @@ pub fn large_site() -> Site {
 }
 
 pub fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0")
+    TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
         .unwrap()
         .port()
+}
+
+/// Stands between client and server, so that the server sees another port than gbak's own, and each
+/// message comes late by `delay`. Returns its own port.
+pub fn go_between(to: u16, delay: Duration) -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let pass_on = move |mut from: TcpStream, mut to: TcpStream| {
+        let mut buffer = vec![0; 1 << 16];
+        while let Ok(length @ 1..) = from.read(&mut buffer) {
+            std::thread::sleep(delay);
+            if to.write_all(&buffer[..length]).is_err() {
+                break;
+            }
+        }
+        to.shutdown(Shutdown::Both).ok();
+    };
+    std::thread::spawn(move || {
+        for client in listener.incoming().map(Result::unwrap) {
+            let server = TcpStream::connect(("127.0.0.1", to)).unwrap();
+            for (from, to) in [
+                (client.try_clone().unwrap(), server.try_clone().unwrap()),
+                (server, client),
+            ] {
+                std::thread::spawn(move || pass_on(from, to));
+            }
+        }
+    });
+    port
 }
 
 /// Which server a plain path leads to depends on all the servers of the machine, so a test of
@@ -250,7 +282,7 @@ pub fn wait_for_gbak(site: &Site) {
             .iter()
             .any(|line| line.split(' ').next().unwrap().ends_with("gbak"))
     });
-    std::thread::sleep(std::time::Duration::from_millis(200));
+    std::thread::sleep(Duration::from_millis(200));
 }
 
 /// Runs a shell script with a private volume of `size` on `out`.

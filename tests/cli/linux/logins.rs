@@ -2,6 +2,10 @@
 
 use super::lab::*;
 use crate::support::{Site, column, names_in, wait_until};
+use gbakmeter::firebird::address::Server as Host;
+use gbakmeter::firebird::client::Credentials;
+use gbakmeter::firebird::door::Door;
+use gbakmeter::firebird::monitoring::Monitor;
 use rustix::process::Signal;
 use std::time::Duration;
 
@@ -39,6 +43,11 @@ fn a_legacy_user_gets_facts_and_the_commit_test_in_either_dialect() {
         );
         assert_eq!(commits["other_transactions"], 0);
     }
+    let port = go_between(server.port, Duration::from_millis(3));
+    let from_afar = format!("127.0.0.1/{port}:{}", site.path("db.fdb").display());
+    let report = json_as_user(&site, &["run", &from_afar, "out", "--for", "1s"]);
+    assert!(report["commits"].is_null() && report["backups"][0]["facts"]["page_buffers"] == 2048);
+
     let mut wrong = server.command(&["check", &server.database, "out"]);
     ran(wrong.env("ISC_PASSWORD", "Wrong4Sure"))
         .exits(2)
@@ -78,6 +87,35 @@ fn a_legacy_user_reads_through_the_server_and_cancels_in_it() {
             names_in(&site.path("out")).is_empty()
         });
         wait_until("the server has let go", || server.attachments() == 0);
+    }
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn a_login_is_known_to_be_fit_for_a_backup_or_not() {
+    let site = small_site();
+    let server = Server::start(&site);
+    server.sql(&format!(
+        "create user CLERK password '{PASSWORD}'; grant rdb$admin to CLERK; commit;"
+    ));
+    for (user, role, may) in [
+        ("SYSDBA", None, true),
+        ("CLERK", None, false),
+        ("CLERK", Some("RDB$ADMIN"), true),
+    ] {
+        let monitor = Monitor(Door {
+            server: Host::on_loopback(server.port),
+            port: Some(server.port),
+            database: site.path("db.fdb").display().to_string(),
+            credentials: Credentials {
+                user: Some(user.to_owned()),
+                password: Some(PASSWORD.to_owned()),
+                role: role.map(str::to_owned),
+            },
+            gbak: None,
+            isql: Default::default(),
+        });
+        assert_eq!(monitor.may_back_up().unwrap(), may, "{user} {role:?}");
     }
 }
 

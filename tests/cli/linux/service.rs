@@ -3,7 +3,6 @@
 use super::lab::*;
 use crate::support::{Ran, Site, names_in, wait_until};
 use rustix::process::Signal;
-use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 
 /// Every attachment takes 1.5 s.
@@ -131,27 +130,6 @@ fn no_signal_during_a_slow_attach_leaves_a_file_or_a_backup() {
     }
 }
 
-/// Stands between client and server, so that the server sees another port than gbak's own.
-fn translate_addresses(to: u16) -> u16 {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = listener.local_addr().unwrap().port();
-    std::thread::spawn(move || {
-        for client in listener.incoming().map(Result::unwrap) {
-            let server = TcpStream::connect(("127.0.0.1", to)).unwrap();
-            for (mut from, mut to) in [
-                (client.try_clone().unwrap(), server.try_clone().unwrap()),
-                (server, client),
-            ] {
-                std::thread::spawn(move || {
-                    std::io::copy(&mut from, &mut to).ok();
-                    to.shutdown(std::net::Shutdown::Both).ok();
-                });
-            }
-        }
-    });
-    port
-}
-
 #[test]
 #[ignore = "needs Firebird and root"]
 fn a_backup_that_the_server_writes_is_cancelled_and_the_nightly_job_is_not() {
@@ -177,7 +155,10 @@ fn a_backup_that_the_server_writes_is_cancelled_and_the_nightly_job_is_not() {
             .spawn()
             .unwrap();
         wait_until("the nightly job runs", || is_backing_up(&server));
-        let translated = format!("127.0.0.1/{}:{file}", translate_addresses(server.port));
+        let translated = format!(
+            "127.0.0.1/{}:{file}",
+            go_between(server.port, Duration::ZERO)
+        );
         for (database, stop) in [
             (&server.database, Signal::INT),
             (&server.database, Signal::KILL),
