@@ -91,3 +91,30 @@ fn weaker_evidence_gives_unknown() {
             .says("Possibly");
     }
 }
+
+#[test]
+fn processor_time_alone_must_fill_most_of_a_backup() {
+    let recorded = std::fs::read_to_string(fixture("diagnoses/database-capped-tcp.json")).unwrap();
+    for (least, most, limit, words) in [
+        (0.8, 1.0, "cpu", "processor"),
+        (0.6, 0.9, "unknown", "does not show"),
+        (0.1, 0.2, "unknown", "for only 20% of the time"),
+    ] {
+        let mut report: serde_json::Value = serde_json::from_str(&recorded).unwrap();
+        report["backups"][0]["evidence"] = serde_json::json!({
+            "samples": 200,
+            "observed": 20.0,
+            "time": {"running": least, "unexplained": 1.0 - least},
+            "waits_are_hidden": true,
+            "computing_at_most": most,
+        });
+        let site = Site::new();
+        site.write("r.json", report.to_string())
+            .run(&["analyze", "r.json"])
+            .says(words);
+        assert_eq!(
+            site.json(&["analyze", "r.json"])["backups"][0]["limited_by"],
+            limit
+        );
+    }
+}

@@ -1,6 +1,7 @@
 //! A gbak that somebody else's command line started.
 
 use super::conclude::Order;
+use crate::firebird::address::Protocol;
 use crate::firebird::command::GbakCommand;
 use crate::firebird::{fdb, install};
 use crate::measure::connection::local_file;
@@ -94,16 +95,21 @@ impl Writer {
         }
     }
 
+    /// None unless it goes by TCP. On Linux a plain path may, through the server that has the file open.
+    fn port(&self) -> Option<u16> {
+        match self.command.address()?.server {
+            Some(server) if server.protocol != Protocol::Tcp => None,
+            Some(server) => server.port_number().or_else(install::implied_port),
+            None if cfg!(windows) => None,
+            None => install::implied_port(),
+        }
+    }
+
     pub fn subject(&self, backup: Option<PathBuf>) -> Subject {
-        let port = self
-            .command
-            .address()
-            .and_then(|address| address.server?.port_number());
-        let port = port.or_else(install::implied_port);
         Subject {
             route: self.likeliest_route(),
             mode: self.command.mode(),
-            port,
+            port: self.port(),
             database: self.database_file(),
             backup,
             is_our_own: false,

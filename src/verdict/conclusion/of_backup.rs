@@ -43,7 +43,7 @@ fn with_its_switches(backup: &Rated<'_>, mut reasoning: Reasoning) -> Reasoning 
     let collects_garbage = backup.mode.collects_garbage == Some(true);
     let by_connection = went_through_a_connection(backup) && backup.experiments().is_none();
     if by_connection && !backup.limit.is_disk() {
-        reasoning.findings.push(Finding::WentByTcp);
+        reasoning.findings.push(Finding::WentThroughAConnection);
         if matches!(
             reasoning.advice,
             Advice::KeepAHistory | Advice::CheckIfStillSlow { .. }
@@ -107,7 +107,7 @@ fn slow_by_figures(backup: &Rated<'_>) -> Reasoning {
     let collects_garbage = backup.mode.collects_garbage == Some(true);
     let (hint, advice) = if went_through_a_connection(backup) {
         (
-            Finding::WentByTcp,
+            Finding::WentThroughAConnection,
             Advice::RepeatWithService { collects_garbage },
         )
     } else if collects_garbage {

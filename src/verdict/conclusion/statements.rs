@@ -74,7 +74,7 @@ statements! {
         SlowAndCompressed,
         SlowByFiguresAlone,
         SlowWithOtherSuspect,
-        WentByTcp,
+        WentThroughAConnection,
         LacksNoGarbageSwitch,
         SlowForUnknownCause,
         ServerIsRemote,

@@ -98,12 +98,7 @@ fn a_capped_disk_is_measured_through_the_server_which_changes_no_row() {
             .to_owned()
     };
     let before = old_versions();
-    succeed(&mut site.program(
-        "sh",
-        &["-ec", "sync db.fdb; dd if=db.fdb iflag=nocache count=0"],
-    ));
-    disk.cap("5");
-    std::thread::sleep(Duration::from_millis(1100));
+    disk.make_slow("db.fdb", "5");
 
     let report = check_blind(&site, &server.database);
     let speed = report["conclusion"]["parts"]["reading"]["mb_per_s"]

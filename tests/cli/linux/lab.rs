@@ -68,6 +68,7 @@ pub fn go_between(to: u16, delay: Duration) -> u16 {
     let port = listener.local_addr().unwrap().port();
     let pass_on = move |mut from: TcpStream, mut to: TcpStream| {
         let mut buffer = vec![0; 1 << 16];
+        to.set_nodelay(true).unwrap();
         while let Ok(length @ 1..) = from.read(&mut buffer) {
             std::thread::sleep(delay);
             if to.write_all(&buffer[..length]).is_err() {
@@ -366,6 +367,15 @@ impl<'a> Disk<'a> {
                 .0
                 .program(format!("{SCRIPTS}/slow-disk"), &["rate", "disk", mb_per_s]),
         );
+    }
+
+    /// Drops a file of the site from the cache, and waits until the cap holds.
+    pub fn make_slow(&self, file: &str, mb_per_s: &str) {
+        let script = format!("sync {file}; dd if={file} iflag=nocache count=0");
+        succeed(&mut self.0.program("sh", &["-ec", &script]));
+        self.cap(mb_per_s);
+        // The disk looks at its rate once a second.
+        std::thread::sleep(Duration::from_millis(1100));
     }
 
     /// Moves the site's database onto the disk, and leaves a link in its place.

@@ -46,7 +46,8 @@ fn a_legacy_user_gets_facts_and_the_commit_test_in_either_dialect() {
     let port = go_between(server.port, Duration::from_millis(3));
     let from_afar = format!("127.0.0.1/{port}:{}", site.path("db.fdb").display());
     let report = json_as_user(&site, &["run", &from_afar, "out", "--for", "1s"]);
-    assert!(report["commits"].is_null() && report["backups"][0]["facts"]["page_buffers"] == 2048);
+    assert_eq!(column(&report["commits"], "latency_us"), "");
+    assert_eq!(report["backups"][0]["facts"]["page_buffers"], 2048);
 
     let mut wrong = server.command(&["check", &server.database, "out"]);
     ran(wrong.env("ISC_PASSWORD", "Wrong4Sure"))
@@ -64,10 +65,7 @@ fn a_legacy_user_reads_through_the_server_and_cancels_in_it() {
     give(&site.path("db.fdb"), SERVER_ACCOUNT, 0o600);
     give(&site.path("disk/mnt"), SERVER_ACCOUNT, 0o755);
     give(&site.path("out"), USER_ACCOUNT, 0o755);
-    let make_cold = || succeed(&mut site.program("dd", &["if=db.fdb", "iflag=nocache", "count=0"]));
-    make_cold();
-    disk.cap("5");
-    std::thread::sleep(Duration::from_millis(1100));
+    disk.make_slow("db.fdb", "5");
     let report = json_as_user(&site, &["check", &server.database, "out"]);
     assert_eq!(column(&report["probes"], "engine"), "server server builtin");
     let speed = report["conclusion"]["parts"]["reading"]["mb_per_s"].as_f64();
@@ -75,7 +73,7 @@ fn a_legacy_user_reads_through_the_server_and_cancels_in_it() {
 
     give(&site.path("out"), SERVER_ACCOUNT, 0o755);
     for stop in [Signal::INT, Signal::KILL] {
-        make_cold();
+        disk.make_slow("db.fdb", "5");
         let backup = ["run", &server.database, "out/kept.fbk", "--service"];
         let run = as_user(&site, "", &backup).spawn().unwrap();
         wait_until("the server writes our file", || {
@@ -172,8 +170,7 @@ fn pipes_shared_memory_and_trusted_logins_are_left_to_firebirds_client() {
 
     // With no port to know it by, the backup is the one newcomer.
     give(&site.path("out"), SERVER_ACCOUNT, 0o755);
-    succeed(&mut site.program("dd", &["if=db.fdb", "iflag=nocache", "count=0"]));
-    disk.cap("2");
+    disk.make_slow("db.fdb", "2");
     let backup = [
         &["run", &by_xnet, "out/kept.fbk", "--service"][..],
         &trusted,

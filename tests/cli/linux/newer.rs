@@ -140,15 +140,6 @@ fn the_wrapper_and_watch_agree(newer: &Newer<'_>) {
     }
 }
 
-fn make_slow(site: &Site, disk: &Disk<'_>) {
-    succeed(&mut site.program(
-        "sh",
-        &["-ec", "sync new.fdb; dd if=new.fdb iflag=nocache count=0"],
-    ));
-    disk.cap("5");
-    std::thread::sleep(Duration::from_millis(1100));
-}
-
 fn check_names_the_slow_disk(newer: &Newer<'_>) {
     let report = newer.report("check DB out");
     let reading = &report["conclusion"]["parts"]["reading"];
@@ -195,9 +186,9 @@ fn try_everything(steps: &[&str], version: &str) {
     let _server = newer.start();
     own_backups_are_whole(&newer, version);
     the_wrapper_and_watch_agree(&newer);
-    make_slow(&site, &disk);
+    disk.make_slow("new.fdb", "5");
     check_names_the_slow_disk(&newer);
-    make_slow(&site, &disk);
+    disk.make_slow("new.fdb", "5");
     a_stop_leaves_nothing(&newer);
 }
 
