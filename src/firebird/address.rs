@@ -130,7 +130,7 @@ impl Address {
 }
 
 /// `C:\db` names a drive, not a host called C.
-fn has_drive(text: &str) -> bool {
+pub fn has_drive(text: &str) -> bool {
     match text.as_bytes() {
         [letter, b':', b'\\', ..] => letter.is_ascii_alphabetic(),
         [letter, b':', ..] => letter.is_ascii_alphabetic() && cfg!(windows),

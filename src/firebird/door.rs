@@ -1,11 +1,12 @@
 //! Logs in to a database by whichever client its server lets in.
 
 use super::address::Server;
-use super::client::{Client, Credentials, Isql, connect_by_tcp};
+use super::client::{Client, Credentials, Isql, Silence, connect_by_tcp};
 use super::install;
 use anyhow::{Result, anyhow, ensure};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 #[derive(Clone)]
 pub struct Door {
@@ -31,10 +32,10 @@ impl Door {
         server.prefix(&self.database)
     }
 
-    pub fn enter(&self) -> Result<Client> {
+    pub fn enter(&self, patience: Duration) -> Result<Client> {
         ensure!(!self.credentials.lack_a_password(), "no password was given");
         let by_isql = |program: &PathBuf| {
-            Isql::start(program, &self.address(), &self.credentials).map(Client::Isql)
+            Isql::start(program, &self.address(), &self.credentials, patience).map(Client::Isql)
         };
         if let Some(program) = self.isql.get() {
             return by_isql(program);
@@ -46,11 +47,20 @@ impl Door {
                     Err(refusal) => refusal,
                 }
             }
-            _ => anyhow!("this kind of login needs Firebird's isql, and there is none beside gbak"),
+            _ => anyhow!(
+                "this kind of login needs Firebird's isql, and none that works lies beside gbak"
+            ),
         };
-        let program = install::isql(self.gbak.as_deref()).ok_or(refusal)?;
-        let client = by_isql(&program)?;
-        self.isql.set(program).ok();
-        Ok(client)
+        let Some(program) = install::isql(self.gbak.as_deref()) else {
+            return Err(refusal);
+        };
+        match by_isql(&program) {
+            Ok(client) => {
+                self.isql.set(program).ok();
+                Ok(client)
+            }
+            Err(error) if error.is::<Silence>() => Err(refusal),
+            Err(error) => Err(error),
+        }
     }
 }

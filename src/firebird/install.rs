@@ -16,6 +16,9 @@ const USUAL_FOLDERS: [&str; 6] = [
     "/usr/lib/firebird/*",
 ];
 
+/// An `isql` in one of these is unixODBC's.
+const SHARED_FOLDERS: [&str; 3] = ["/bin", "/usr/bin", "/usr/local/bin"];
+
 /// The names under which a server shows in the list of processes.
 pub const SERVER_NAMES: [&str; 4] = ["firebird", "fbserver", "fb_smp_server", "fb_inet_server"];
 
@@ -56,17 +59,19 @@ pub fn gbak_at(path: &Path) -> Option<PathBuf> {
     }
 }
 
-/// The isql beside the given gbak, or else beside any. Distributions call it `isql-fb`, since
-/// unixODBC has an `isql` too.
+/// The isql beside the given gbak, or else beside any. Distributions call it `isql-fb`.
 pub fn isql(gbak: Option<&Path>) -> Option<PathBuf> {
     let beside = |gbak: PathBuf| {
         let gbak = gbak
             .read_link()
             .and_then(|_| gbak.canonicalize())
             .unwrap_or(gbak);
-        ["isql-fb", "isql"]
+        let folder = gbak.parent()?;
+        let named = |name| which::which_in(name, Some(folder), ".").ok();
+        let is_shared = SHARED_FOLDERS
             .iter()
-            .find_map(|name| which::which_in(name, gbak.parent(), ".").ok())
+            .any(|shared| folder == Path::new(shared));
+        named("isql-fb").or(named("isql").filter(|_| !is_shared))
     };
     gbak.and_then(gbak_at)
         .and_then(beside)

@@ -9,6 +9,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(3);
+/// A client that was left behind is ended this much later, so that its end is not taken for the answer.
+const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Monitor(pub Door);
@@ -54,7 +56,9 @@ impl Monitor {
         let door = self.0.clone();
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
-            let answer = door.enter().and_then(|client| work(&mut Session(client)));
+            let answer = door
+                .enter(patience + GRACE)
+                .and_then(|client| work(&mut Session(client)));
             sender.send(answer).ok();
         });
         receiver

@@ -1,5 +1,6 @@
 //! Backups known only by their files: the header holds the start, and the last change is the end.
 
+use crate::firebird::address::{Address, has_drive};
 use crate::firebird::fbk::{Body, Header};
 use crate::firebird::file_set::{
     CLOCK_SLACK, FileSet, Member, TIME_TO_ATTACH, USUAL_LEAD, lead_of_an_original,
@@ -116,6 +117,15 @@ impl BackupFile {
         file
     }
 
+    /// Only a drive is looked at, since a header must not send us to another machine.
+    fn has_its_database_here(&self) -> bool {
+        let address = Address::parse(self.header.database.as_deref().unwrap_or_default());
+        let is_local = address
+            .server
+            .is_none_or(|server| server.is_this_machine(None));
+        is_local && has_drive(&address.path) && Path::new(&address.path).is_file()
+    }
+
     /// A share may be a Linux server's.
     fn is_on_a_windows_disk(&self) -> bool {
         let volume = || crate::os::volume_of(self.path.as_deref()?);
@@ -224,6 +234,8 @@ struct Times {
     zone_is_given: bool,
     /// It lies where gbak empties an old file before it writes.
     is_emptied_first: bool,
+    /// Its database lies on this machine too, so it is unlikely to be a copy from another.
+    is_at_home: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -243,11 +255,13 @@ enum Provenance {
 impl Times {
     fn of(set: &FileSet<'_, BackupFile>, zone: Option<FixedOffset>) -> Option<Self> {
         let start = set.start(zone)?;
+        let on_windows = set.first().filter(|first| first.is_on_a_windows_disk());
         Some(Self {
             birth: set.created().map(|created| start.until(created)),
             end: start.until(set.modified()?),
             zone_is_given: zone.is_some(),
-            is_emptied_first: set.first().is_some_and(BackupFile::is_on_a_windows_disk),
+            is_emptied_first: on_windows.is_some(),
+            is_at_home: on_windows.is_some_and(BackupFile::has_its_database_here),
         })
     }
 
@@ -262,7 +276,7 @@ impl Times {
                 None if birth > Seconds::ZERO || self.looks_like_another_zone(birth) => {
                     Provenance::Later
                 }
-                None if self.is_emptied_first => Provenance::Rewritten,
+                None if self.is_at_home => Provenance::Rewritten,
                 None => Provenance::Assumed,
             },
             // Born after its last change, it is a copy that kept its date.
@@ -332,6 +346,7 @@ mod tests {
             end: Seconds(end),
             zone_is_given: false,
             is_emptied_first: false,
+            is_at_home: false,
         }
         .figures(Some(Bytes(10 * GB)))
     }
@@ -346,18 +361,19 @@ mod tests {
     }
 
     #[test]
-    fn a_name_reused_on_windows_needs_no_assumption() {
-        let times = Times {
-            birth: Some(Seconds::DAY * -7.0),
-            end: Seconds(600.5),
-            zone_is_given: false,
-            is_emptied_first: true,
-        };
-        let exact = Time::Exact(Seconds(600.0), Basis::FileTimes);
-        assert_eq!(
-            times.figures(Some(Bytes(GB))),
-            Figures::new(Some(Bytes(GB)), exact)
-        );
+    fn a_name_reused_on_windows_needs_no_assumption_beside_its_database() {
+        for is_at_home in [true, false] {
+            let times = Times {
+                birth: Some(Seconds::DAY * -7.0),
+                end: Seconds(600.5),
+                zone_is_given: false,
+                is_emptied_first: true,
+                is_at_home,
+            };
+            let figures = times.figures(Some(Bytes(GB)));
+            assert_eq!(figures.time, Time::Exact(Seconds(600.0), Basis::FileTimes));
+            assert_eq!(figures.doubts.clock_is_assumed, !is_at_home);
+        }
     }
 
     #[test]

@@ -8,7 +8,10 @@ use crate::os;
 use anyhow::{Context, Result, anyhow};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::mpsc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 const DONE: &str = "/* done */";
 /// Quiet, no commits of its own, errors on standard output, exit at an error.
@@ -25,13 +28,27 @@ const SWITCHES: [&str; 8] = [
 /// It has begun a transaction by then.
 const OPENING: &str = "set term ^; set list on^ commit^ set echo on";
 
+/// It ended with no word from a server, so it may not be Firebird's.
+#[derive(Debug, thiserror::Error)]
+#[error("isql ended without an answer")]
+pub struct Silence;
+
 pub struct Isql {
-    child: Child,
+    input: Option<ChildStdin>,
     output: BufReader<ChildStdout>,
+    /// Dropped when the input is closed.
+    in_use: Option<mpsc::Sender<()>>,
+    reaper: Option<JoinHandle<()>>,
 }
 
 impl Isql {
-    pub fn start(program: &Path, address: &str, credentials: &Credentials) -> Result<Self> {
+    /// It is killed after `patience`, so that a server which has stalled does not collect clients.
+    pub fn start(
+        program: &Path,
+        address: &str,
+        credentials: &Credentials,
+        patience: Duration,
+    ) -> Result<Self> {
         let mut command = Command::new(program);
         command.args(SWITCHES);
         if let Some(role) = &credentials.role {
@@ -46,7 +63,15 @@ impl Isql {
         let mut child = os::spawn_isolated(&mut command)
             .with_context(|| format!("cannot start {}", program.display()))?;
         let output = BufReader::new(child.stdout.take().context("isql has no output")?);
-        let mut isql = Self { child, output };
+        let (in_use, until_unused) = mpsc::channel();
+        let mut isql = Self {
+            input: child.stdin.take(),
+            output,
+            in_use: Some(in_use),
+            reaper: Some(std::thread::spawn(move || {
+                reap(child, &until_unused, patience)
+            })),
+        };
         isql.run(OPENING)?;
         Ok(isql)
     }
@@ -59,7 +84,7 @@ impl Isql {
 
     /// Returns the lines that it printed meanwhile.
     pub(super) fn run(&mut self, statement: &str) -> Result<Vec<String>> {
-        if let Some(input) = &mut self.child.stdin {
+        if let Some(input) = &mut self.input {
             // If it has exited, its output says why.
             input
                 .write_all(format!("{statement}^\n{DONE}\n").as_bytes())
@@ -73,16 +98,26 @@ impl Isql {
             }
             lines.push(line);
         }
-        Err(anyhow!("{}", error_in(&lines)))
+        Err(error_in(&lines))
     }
 }
 
 impl Drop for Isql {
     /// At the end of its input it detaches, so that the server logs no lost connection.
     fn drop(&mut self) {
-        self.child.stdin = None;
-        self.child.wait().ok();
+        self.input = None;
+        self.in_use = None;
+        self.reaper.take().map(JoinHandle::join);
     }
+}
+
+fn reap(mut child: Child, until_unused: &mpsc::Receiver<()>, patience: Duration) {
+    let start = Instant::now();
+    until_unused.recv_timeout(patience).ok();
+    while start.elapsed() < patience && matches!(child.try_wait(), Ok(None)) {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill().and_then(|()| child.wait()).ok();
 }
 
 /// Each column is a line with a name and a value, and each row a paragraph.
@@ -98,16 +133,16 @@ fn rows_in(lines: &[String]) -> Vec<Row> {
 }
 
 /// The error follows a line with its SQLSTATE, and goes on in lines that begin with a dash.
-fn error_in(lines: &[String]) -> String {
+fn error_in(lines: &[String]) -> anyhow::Error {
     let mut after = lines
         .iter()
         .skip_while(|line| !line.contains("SQLSTATE"))
         .skip(1);
     let Some(first) = after.next() else {
-        return "isql ended without an answer".to_owned();
+        return Silence.into();
     };
     let more = after.map_while(|line| line.strip_prefix('-'));
-    Vec::from_iter([first.as_str()].into_iter().chain(more)).join("; ")
+    anyhow!(Vec::from_iter([first.as_str()].into_iter().chain(more)).join("; "))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ mod isql;
 
 pub use builtin::connect as connect_by_tcp;
 pub use credentials::Credentials;
-pub use isql::Isql;
+pub use isql::{Isql, Silence};
 
 use anyhow::{Context, Result};
 use rsfbclient::prelude::TransactionConfiguration;

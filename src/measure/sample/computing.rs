@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 /// The server starts a thread for a new client or a service within this time.
-const TIME_TO_ATTACH: Duration = Duration::from_secs(2);
+const TIME_TO_ATTACH: Duration = Duration::from_secs(1);
 /// A server with no other client is taken to work for gbak up to this many times gbak's own time.
 /// The rest may be a sweep, or users who came by shared memory.
 const SERVER_TO_CLIENT: u32 = 2;
@@ -35,6 +35,8 @@ pub struct Computing {
     threads: HashMap<(u32, Duration), Use>,
     /// The first and the last census that had gbak in it.
     period: Option<(Duration, Duration)>,
+    /// Jobs that start together get their threads together.
+    has_seen_another_gbak: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -55,6 +57,7 @@ impl Computing {
         let is_first = self.period.is_none();
         self.period.get_or_insert((at, at)).1 = at;
         for (process, threads) in census {
+            self.has_seen_another_gbak |= process.name == "gbak" && process.id != gbak;
             for thread in threads {
                 let owner = if process.id == gbak {
                     Owner::Gbak
@@ -95,7 +98,11 @@ impl Computing {
                 .chain(self.used_by(Owner::Server))
         };
         let server: Duration = of_server().sum();
-        let newcomer = self.used_by(Owner::Newcomer).max().unwrap_or_default();
+        let newcomer = self
+            .used_by(Owner::Newcomer)
+            .max()
+            .filter(|_| !self.has_seen_another_gbak)
+            .unwrap_or_default();
         let (least, most) = match engine {
             Engine::InGbak => (gbak, Some(gbak)),
             Engine::Elsewhere => (gbak, None),
@@ -166,7 +173,9 @@ mod tests {
         let beside_a_query = [("gbak", 100, 1), ("firebird", 5, 8), ("other", 100, 9)];
         assert_eq!(bounds(&beside_a_query, Engine::Shared), (0.1, Some(0.9)));
         assert_eq!(bounds(&beside_a_query, Engine::Alone), (0.3, Some(0.9)));
-        let beside_a_later_client = [("gbak", 100, 0), ("fbserver", 101, 1), ("fbserver", 104, 6)];
+        let beside_a_job = [("gbak", 100, 0), ("gbak", 100, 0), ("firebird", 100, 9)];
+        assert_eq!(bounds(&beside_a_job, Engine::Shared), (0.0, Some(0.9)));
+        let beside_a_later_client = [("gbak", 100, 0), ("fbserver", 100, 1), ("fbserver", 104, 6)];
         assert_eq!(
             bounds(&beside_a_later_client, Engine::Shared),
             (0.1, Some(0.7))

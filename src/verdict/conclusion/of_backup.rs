@@ -125,7 +125,9 @@ fn went_through_a_connection(backup: &Backup) -> bool {
         .database
         .as_deref()
         .is_some_and(|name| Address::parse(name).server.is_some());
-    has_command && has_server && !backup.switches().iter().any(|switch| switch == "-se")
+    let is_by_service = backup.route().is_some_and(Route::is_service)
+        || backup.switches().iter().any(|switch| switch == "-se");
+    has_command && has_server && !is_by_service
 }
 
 fn without_speed(backup: &Backup) -> Reasoning {

@@ -14,6 +14,17 @@ const LEGACY: Setup = Setup {
     ..Setup::APART
 };
 
+fn door_to(site: &Site, server: &Server<'_>, credentials: Credentials) -> Door {
+    Door {
+        server: Host::on_loopback(server.port),
+        port: Some(server.port),
+        database: site.path("db.fdb").display().to_string(),
+        credentials,
+        gbak: None,
+        isql: Default::default(),
+    }
+}
+
 fn json_as_user(site: &Site, arguments: &[&str]) -> serde_json::Value {
     let arguments = [&["-f", "json"], arguments].concat();
     ran(&mut as_user(site, HIDE_COUNTERS, &arguments))
@@ -101,18 +112,12 @@ fn a_login_is_known_to_be_fit_for_a_backup_or_not() {
         ("CLERK", None, false),
         ("CLERK", Some("RDB$ADMIN"), true),
     ] {
-        let monitor = Monitor(Door {
-            server: Host::on_loopback(server.port),
-            port: Some(server.port),
-            database: site.path("db.fdb").display().to_string(),
-            credentials: Credentials {
-                user: Some(user.to_owned()),
-                password: Some(PASSWORD.to_owned()),
-                role: role.map(str::to_owned),
-            },
-            gbak: None,
-            isql: Default::default(),
-        });
+        let credentials = Credentials {
+            user: Some(user.to_owned()),
+            password: Some(PASSWORD.to_owned()),
+            role: role.map(str::to_owned),
+        };
+        let monitor = Monitor(door_to(&site, &server, credentials));
         assert_eq!(monitor.may_back_up().unwrap(), may, "{user} {role:?}");
     }
 }
@@ -185,4 +190,40 @@ fn pipes_shared_memory_and_trusted_logins_are_left_to_firebirds_client() {
     wait_until("the file is gone", || {
         names_in(&site.path("out")).is_empty()
     });
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn an_isql_that_is_not_firebirds_or_that_hangs_does_no_harm() {
+    let site = small_site();
+    let server = Server::start(&site);
+    let tools = |isql: &str| {
+        site.write("tools/gbak", "#!/bin/sh\nexec gbak \"$@\"\n")
+            .write("tools/isql", isql);
+        succeed(&mut site.program("chmod", &["-R", "+x", "tools"]));
+    };
+    tools("#!/bin/sh\necho '[ISQL]ERROR: Could not SQLConnect'\n");
+    let mut wrong = server.command(&[
+        "run",
+        &server.database,
+        "out/a.fbk",
+        "--gbak",
+        "tools",
+        "--service",
+    ]);
+    ran(wrong.env("ISC_PASSWORD", "Wrong4Sure"))
+        .exits(2)
+        .says("refused the user name or password");
+
+    tools(&format!(
+        "#!/bin/sh\necho $$ >{}\nexec sleep 600\n",
+        site.path("pid").display()
+    ));
+    let monitor = Monitor(Door {
+        gbak: Some(site.path("tools")),
+        ..door_to(&site, &server, Credentials::default())
+    });
+    assert!(monitor.facts().is_err());
+    let process = format!("/proc/{}", site.read("pid").trim());
+    wait_until("it is ended", || !std::path::Path::new(&process).exists());
 }

@@ -100,6 +100,11 @@ fn own_backups_are_whole(newer: &Newer<'_>, version: &str) {
             newer.site.path("out/a.fbk").metadata().unwrap().len()
         );
         assert_eq!(backup["mode"]["compressed"], is_compressed);
+        let finding = report["conclusion"]["finding"].as_str().unwrap();
+        assert!(
+            !(options.contains("--service") && finding.contains("Without -se")),
+            "{finding}"
+        );
         assert!(
             backup["facts"]["server_version"]
                 .as_str()

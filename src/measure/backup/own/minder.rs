@@ -67,7 +67,7 @@ pub fn serve(arguments: &[OsString]) -> i32 {
 }
 
 static MUST_STOP: AtomicBool = AtomicBool::new(false);
-/// From gbak's first line to its closing line, or while the backup itself comes, the server is known to hold our attachment.
+/// From gbak's first line to its closing line, or while the backup itself comes unhindered, the server is known to hold our attachment.
 static IS_ATTACHED: AtomicBool = AtomicBool::new(false);
 
 /// `isql` is empty unless the login needs it.
@@ -167,14 +167,17 @@ fn forward_lines(stream: impl Read, mut onward: impl Write) {
 }
 
 /// The same for the backup itself, past the buffer that would cut it into lines.
-fn forward_backup(stream: impl Read) {
-    let mut stream = BufReader::with_capacity(1 << 16, stream);
-    let has_begun = stream.fill_buf().is_ok_and(|first| !first.is_empty());
-    IS_ATTACHED.store(has_begun, Relaxed);
-    if let Some(mut onward) = os::duplicate(Standard::Output) {
-        io::copy(&mut stream, &mut onward).ok();
+fn forward_backup(mut stream: impl Read) {
+    let mut onward = os::duplicate(Standard::Output);
+    let mut buffer = vec![0; 1 << 16];
+    while let Ok(length @ 1..) = stream.read(&mut buffer) {
+        if MUST_STOP.load(Relaxed) {
+            // A gbak that waits for our reader may outlast its attachment. From here on, it never waits.
+            IS_ATTACHED.store(true, Relaxed);
+        } else if let Some(onward) = &mut onward {
+            onward.write_all(&buffer[..length]).ok();
+        }
     }
-    io::copy(&mut stream, &mut io::sink()).ok();
     IS_ATTACHED.store(false, Relaxed);
 }
 

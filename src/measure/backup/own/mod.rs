@@ -143,7 +143,7 @@ impl Job {
         if let Some(reason) = &self.refusal {
             bail!(
                 "gbakmeter cannot log in to the server ({reason}), so it could not stop a backup that the server writes. \
-                 Check the login, or leave out --service"
+                 If the server was only slow, try again. Otherwise check the login, or leave out --service"
             );
         }
         let monitor = self
