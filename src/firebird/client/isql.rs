@@ -154,7 +154,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(16), ..Default::default() })]
         #[test]
         fn listed_rows_come_back_as_they_were(
-            rows in prop::collection::vec(prop::collection::vec(prop::option::of("[a-я0-9.]([a-я0-9. ]{0,9}[a-z])?"), 1..5), 0..4),
+            rows in prop::collection::vec(prop::collection::vec(prop::option::of("[a-zа-я0-9.]([a-zа-я0-9. ]{0,9}[a-z])?"), 1..5), 0..4),
         ) {
             let mut lines = vec![String::new()];
             for row in &rows {
