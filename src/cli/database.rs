@@ -45,11 +45,10 @@ impl Access {
         let has_a_server = connection.route != Route::Embedded;
         let can_ask = has_a_server && std::io::stdin().is_terminal();
         self.account.sign(&mut connection, can_ask)?;
-        if let (true, Some(user), None) = (
-            can_ask,
-            &connection.credentials.user,
-            &connection.credentials.password,
-        ) {
+        if can_ask
+            && connection.credentials.password.is_none()
+            && let Some(user) = &connection.credentials.user
+        {
             let typed = rpassword::prompt_password(format!("Password of {user}: "))?;
             connection.credentials.password = Some(typed).filter(|typed| !typed.is_empty());
         }
@@ -58,9 +57,9 @@ impl Access {
 }
 
 impl Account {
-    /// Gives a connection its credentials, and asks for nothing. `can_ask` is whether the caller could.
+    /// Gives a new connection its credentials; with none, its login is a trusted one. It asks for nothing.
+    /// `can_ask` is whether the caller could.
     pub fn sign(&self, connection: &mut Connection, can_ask: bool) -> Result<()> {
-        connection.credentials = Credentials::default();
         if self.trusted {
             return Ok(());
         }

@@ -35,8 +35,17 @@ impl Server {
         }
     }
 
+    pub fn is_by_tcp(&self) -> bool {
+        self.protocol == Protocol::Tcp
+    }
+
+    /// A pipe's name is no port, though it may be a number.
     pub fn port_number(&self) -> Option<u16> {
-        self.port.as_ref()?.parse().ok()
+        self.port
+            .as_ref()
+            .filter(|_| self.is_by_tcp())?
+            .parse()
+            .ok()
     }
 
     pub fn is_this_machine(&self, own_name: Option<&str>) -> bool {
@@ -78,8 +87,7 @@ impl Address {
 
     /// A file's name can look like `host:path`. To Windows, `\\.\C:\erp.fdb` is a file too, but never to Firebird.
     pub fn may_be_a_file(&self) -> bool {
-        let server = self.server.as_ref();
-        server.is_none_or(|server| server.protocol == Protocol::Tcp)
+        self.server.as_ref().is_none_or(Server::is_by_tcp)
     }
 
     fn from_url(text: &str) -> Option<Self> {

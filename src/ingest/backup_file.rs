@@ -255,9 +255,14 @@ enum Provenance {
 impl Times {
     fn of(set: &FileSet<'_, BackupFile>, zone: Option<FixedOffset>) -> Option<Self> {
         let start = set.start(zone)?;
-        let on_windows = set.first().filter(|first| first.is_on_a_windows_disk());
+        let birth = set.created().map(|created| start.until(created));
+        // Where it lies matters only for a name that is older than its backup.
+        let is_older = birth.is_some_and(|birth| birth <= Seconds::ZERO);
+        let on_windows = set
+            .first()
+            .filter(|first| is_older && first.is_on_a_windows_disk());
         Some(Self {
-            birth: set.created().map(|created| start.until(created)),
+            birth,
             end: start.until(set.modified()?),
             zone_is_given: zone.is_some(),
             is_emptied_first: on_windows.is_some(),

@@ -1,7 +1,7 @@
 //! Decides how gbak reaches a database, so that nobody is locked out of it.
 
 use super::owner::{Doubt, Owner, Sighting};
-use crate::firebird::address::{Address, DEFAULT_PORT, Protocol, Server};
+use crate::firebird::address::{Address, DEFAULT_PORT, Server};
 use crate::firebird::client::Credentials;
 use crate::firebird::door::Door;
 use crate::firebird::monitoring::Monitor;
@@ -136,7 +136,7 @@ impl Connection {
         if let Some(server) = address
             .server
             .as_mut()
-            .filter(|server| server.protocol == Protocol::Tcp && server.port.is_none())
+            .filter(|server| server.is_by_tcp() && server.port.is_none())
             && install::implied_port().is_none()
         {
             server.port = Some(DEFAULT_PORT.to_string());
@@ -168,7 +168,7 @@ impl Connection {
     /// None unless it goes by TCP.
     pub fn port(&self) -> Option<u16> {
         let server = self.address.server.as_ref();
-        let server = server.filter(|server| server.protocol == Protocol::Tcp)?;
+        let server = server.filter(|server| server.is_by_tcp())?;
         Some(
             server
                 .port_number()

@@ -1,7 +1,6 @@
 //! A gbak that somebody else's command line started.
 
 use super::conclude::Order;
-use crate::firebird::address::Protocol;
 use crate::firebird::command::GbakCommand;
 use crate::firebird::{fdb, install};
 use crate::measure::connection::local_file;
@@ -98,7 +97,7 @@ impl Writer {
     /// None unless it goes by TCP. On Linux a plain path may, through the server that has the file open.
     fn port(&self) -> Option<u16> {
         match self.command.address()?.server {
-            Some(server) if server.protocol != Protocol::Tcp => None,
+            Some(server) if !server.is_by_tcp() => None,
             Some(server) => server.port_number().or_else(install::implied_port),
             None if cfg!(windows) => None,
             None => install::implied_port(),

@@ -2,6 +2,7 @@
 //!
 //! A server also computes for its other users, so the backup's part is known only between bounds.
 
+use super::tally::rounded_share;
 use crate::firebird::install::SERVER_NAMES;
 use crate::model::Share;
 use crate::os::{Process, Thread};
@@ -114,9 +115,8 @@ impl Computing {
                 (gbak + for_gbak, Some(gbak + server))
             }
         };
-        let share = |time: Duration, of: Duration| {
-            Share((time.div_duration_f64(of).min(1.0) * 1000.0).round() / 1000.0)
-        };
+        let share =
+            |time: Duration, of: Duration| rounded_share(time.div_duration_f64(of).min(1.0));
         Some(Bounds {
             least: share(least, observed),
             most: most.map(|most| share(most, last - first)),

@@ -65,6 +65,11 @@ enum Charge {
     Hidden,
 }
 
+/// To a thousandth, since samples tell no more.
+pub fn rounded_share(part: f64) -> Share {
+    Share((part * 1000.0).round() / 1000.0)
+}
+
 /// Seconds for each charge.
 #[derive(Debug, Clone, Copy, Default)]
 struct Account {
@@ -102,9 +107,7 @@ impl Account {
             unexplained,
             hidden,
         ] = self.charged;
-        let share = |seconds: f64| {
-            Share((seconds / self.total().max(f64::MIN_POSITIVE) * 1000.0).round() / 1000.0)
-        };
+        let share = |seconds: f64| rounded_share(seconds / self.total().max(f64::MIN_POSITIVE));
         let running = processor.min(self.cpu);
         let running_unseen = hidden.min((self.cpu - processor).max(0.0));
         TimeShares {

@@ -5,7 +5,7 @@
 //! by us, or by our death. gbak's socket tells which attachment is ours.
 
 use super::recognition::{marked_as_ours, sole_newcomer};
-use crate::firebird::address::{Address, Protocol};
+use crate::firebird::address::Address;
 use crate::firebird::client::Credentials;
 use crate::firebird::command::GbakCommand;
 use crate::firebird::door::Door;
@@ -75,9 +75,7 @@ fn monitor_of(address: &OsStr, isql: &OsStr, gbak: &GbakCommand) -> Result<Monit
     let Address { server, path } = Address::parse(&address.to_string_lossy());
     let server = server.context("no server")?;
     let door = Door {
-        port: server
-            .port_number()
-            .filter(|_| server.protocol == Protocol::Tcp),
+        port: server.port_number(),
         server,
         database: path,
         credentials: Credentials {
