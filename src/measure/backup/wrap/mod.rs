@@ -28,8 +28,11 @@ use std::time::{Duration, Instant, SystemTime};
 const LONGEST_OVERRUN: Duration = Duration::from_secs(1);
 /// A process's start is known to a clock tick.
 const START_SLACK: Duration = Duration::from_millis(50);
-/// The header's date is cut to whole seconds, and a launcher takes a moment.
-const SAME_START: Seconds = Seconds(2.0);
+/// The header's date is cut to whole seconds, and may come from another machine's clock.
+const EARLIEST_HEADER: Seconds = Seconds(2.0);
+/// What any launcher takes, and the share of a long command that changes no rating.
+const USUAL_LAUNCH: Seconds = Seconds(0.25);
+const NEGLIGIBLE_SHARE: f64 = 0.02;
 const SHORTEST_SEARCH_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_SEARCH_PAUSE: Duration = Duration::from_secs(1);
 
@@ -151,7 +154,8 @@ fn watch(
             if let Some((id, _)) = gbak {
                 sampler.begin(Some(id));
             }
-            search_pause = (search_pause * 3 / 2).min(LONGEST_SEARCH_PAUSE);
+            // Only a gbak that runs for under a tenth of the wait before it is missed.
+            search_pause = (search_pause * 11 / 10).min(LONGEST_SEARCH_PAUSE);
         }
         sampler.tick(files.progress());
         if since.elapsed() > pause + LONGEST_OVERRUN && child.ends_within(Duration::ZERO) {
@@ -222,7 +226,7 @@ impl Ended {
         })
     }
 
-    /// A gbak too quick to be found shows in its header whether it started with the command.
+    /// A gbak that was not found shows in its header whether it started with the command.
     fn gbak_started(&self, written: Option<&Written>) -> Option<SystemTime> {
         if let Some(Watched {
             gbak_started: Some(started),
@@ -231,8 +235,8 @@ impl Ended {
         {
             return Some(started);
         }
-        let gap = written?.start?.until(self.started).abs();
-        (gap <= SAME_START).then_some(self.started)
+        let wait = -written?.start?.until(self.started);
+        is_no_wait(wait, self.elapsed.into()).then_some(self.started)
     }
 
     fn ending(&self) -> Ending {
@@ -295,5 +299,22 @@ impl Ended {
             }) => Elapsed::AtMost(time),
             _ => Elapsed::Exactly(time),
         }
+    }
+}
+
+/// `wait` runs from the command's start to the second that the backup's header names.
+fn is_no_wait(wait: Seconds, elapsed: Seconds) -> bool {
+    -EARLIEST_HEADER <= wait && wait <= USUAL_LAUNCH.max(elapsed * NEGLIGIBLE_SHARE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_counts_unless_it_is_small_beside_the_whole() {
+        let is_none = |wait, elapsed| is_no_wait(Seconds(wait), Seconds(elapsed));
+        assert!(is_none(-0.9, 0.02) && is_none(1.9, 600.0));
+        assert!(!is_none(1.9, 3.5) && !is_none(-3600.0, 600.0));
     }
 }
