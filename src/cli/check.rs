@@ -14,6 +14,7 @@ use crate::model::{
 };
 use crate::reference::fault_of;
 use crate::verdict::{Wanted, bytes_read, experiments_wanted};
+use crate::words::Trouble;
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;
 
@@ -94,10 +95,9 @@ pub fn execute(args: &Args, output: &Output) -> Result<i32> {
     check.begin()?;
     let sample = match job.and_then(|job| Ok((take_sample(&job, &check.target)?, job))) {
         // The other tests need only a login.
-        Ok((sample, _)) if lacks_the_right(&sample.backup) && check.disks.login.is_some() => check
-            .skip_the_sample(
-                "this user may not back up the database; SYSDBA and its owner may".to_owned(),
-            ),
+        Ok((sample, _)) if lacks_the_right(&sample.backup) && check.disks.login.is_some() => {
+            check.skip_the_sample(Trouble::MayNotBackUp.to_string())
+        }
         // A refused login or a damaged database is the finding, and no disk test may hide it.
         Ok((sample, _)) if !sample.backup.finished() => {
             check.session.forget_tests();

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod database;
 mod disks;
+mod language;
 mod output;
 mod probe;
 mod progress;
@@ -96,6 +97,7 @@ fn dispatch(command: Command, output: &Output) -> Result<i32> {
         return Ok(wrap::execute(words, args.has_own_options(), output));
     }
     output.check_files()?;
+    output.check_language();
     if command.measures()
         && let Some(reason) = crate::os::reason_not_to_measure()
     {

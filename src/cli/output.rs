@@ -3,14 +3,14 @@
 use super::report_file::{
     check_history, check_replaceable, folder_of, is_plain_file, is_same_name, replace,
 };
-use super::values;
+use super::{language, values};
 use crate::model::{Measurements, Moment, Seconds, Speed};
 use crate::render::nagios::{self, State};
 use crate::render::{self, Format, Manner, plain};
 use crate::store::history;
 use crate::store::saved::Keep;
 use crate::verdict::{Gate, Judged, Limits, judge};
-use crate::words::Words;
+use crate::words::Phrase;
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -40,6 +40,8 @@ pub struct Output {
     /// The time that a backup may take, such as 6h; shows when it will no longer fit
     #[arg(long, global = true, value_name = "TIME", value_parser = values::seconds_with_unit)]
     window: Option<Seconds>,
+    #[command(flatten)]
+    language: language::Choice,
     /// Replace the names of hosts, databases, tables and paths
     #[arg(long, global = true)]
     anonymize: bool,
@@ -117,7 +119,16 @@ impl Output {
     fn manner(&self) -> Manner {
         Manner {
             format: self.format(),
+            language: self.language.of_reports(),
             is_verbose: self.verbose,
+        }
+    }
+
+    pub fn check_language(&self) {
+        if self.format().is_translated()
+            && let Some(complaint) = self.language.complaint()
+        {
+            warn(&format!("{complaint:#}"));
         }
     }
 
@@ -226,7 +237,8 @@ impl Output {
         let manner = self.manner();
         unless_closed(match (stream, manner.format) {
             (Stream::Stderr { lines }, Format::Text) if !self.verbose => {
-                for line in render::log_lines(judged).iter().take(lines) {
+                let words = self.language.of_log_lines().words();
+                for line in render::log_lines(judged, words).iter().take(lines) {
                     warn(line);
                 }
                 Ok(())
@@ -263,8 +275,10 @@ impl Output {
         };
         replace(path, write).with_context(|| format!("cannot write {}", path.display()))?;
         if io::stderr().is_terminal() {
-            let headline = Words::english().say(&judged.conclusion.headline);
-            warn(&format!("{headline}; written to {}", path.display()));
+            warn(&manner.words().say(&Phrase::WrittenTo {
+                headline: judged.conclusion.headline.clone(),
+                path: path.display().to_string(),
+            }));
         }
         Ok(())
     }

@@ -2,7 +2,8 @@
 
 use super::servers::Fleet;
 use crate::store::baseline;
-use anyhow::{Result, anyhow};
+use crate::words::Trouble;
+use anyhow::Result;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -13,7 +14,7 @@ pub fn files_under(given: &Path) -> Vec<(PathBuf, Result<()>)> {
     }
     let paths = expanded(given);
     if paths.is_empty() {
-        return vec![(given.to_owned(), Err(anyhow!("nothing matches")))];
+        return vec![(given.to_owned(), Err(Trouble::NothingMatches.into()))];
     }
     paths.iter().flat_map(|path| walk(path)).collect()
 }
@@ -74,7 +75,7 @@ fn walk(root: &Path) -> Vec<(PathBuf, Result<()>)> {
                     path,
                     Err(error
                         .into_io_error()
-                        .map_or(anyhow!("cannot be listed"), Into::into)),
+                        .map_or(Trouble::CannotBeListed.into(), Into::into)),
                 ));
             }
             _ => {}

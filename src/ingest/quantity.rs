@@ -2,21 +2,22 @@
 
 use crate::model::{Bytes, GB, KB, MB, Seconds};
 use crate::reference::{WORDS, WordList};
+use crate::words::Trouble;
 
 const LARGEST_SIZE: f64 = (1u64 << 60) as f64;
 const LONGEST_TIME: f64 = 100.0 * 366.0 * 86_400.0;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum QuantityError {
-    #[error("`{text}` is ambiguous: write `{first}` or `{second}`")]
+    #[error("{}", Trouble::Ambiguous { text: text.clone(), first: first.clone(), second: second.clone() })]
     Ambiguous {
         text: String,
         first: String,
         second: String,
     },
-    #[error("`{0}` is not a size: write it like 21GB, 8.5G or 22548578304")]
+    #[error("{}", Trouble::NotASize { text: .0.clone() })]
     NotASize(String),
-    #[error("`{0}` is not a duration: write it like 18m, \"1h 50min\", 1:50:00 or 1080")]
+    #[error("{}", Trouble::NotADuration { text: .0.clone() })]
     NotADuration(String),
 }
 

@@ -9,6 +9,7 @@ use crate::firebird::fbk::{HEAD_BYTES, Header};
 use crate::firebird::file_set::instant_of;
 use crate::model::{GB, KB, MB};
 use crate::store::saved;
+use crate::words::Trouble;
 use anyhow::{Context, Result, bail, ensure};
 use std::cell::Cell;
 use std::fs::File;
@@ -100,10 +101,7 @@ fn is_binary(head: &[u8]) -> bool {
 fn whole(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take(LARGEST_HELD).read_to_end(&mut bytes)?;
-    ensure!(
-        (bytes.len() as u64) < LARGEST_HELD,
-        "it is over 1 GB; split it"
-    );
+    ensure!((bytes.len() as u64) < LARGEST_HELD, Trouble::TooLarge);
     Ok(bytes)
 }
 
@@ -185,7 +183,9 @@ impl Source<'_> {
         }
         ensure!(
             self.depth < DEEPEST_NESTING,
-            "archives are nested over {DEEPEST_NESTING} deep; unpack it first"
+            Trouble::TooDeep {
+                count: DEEPEST_NESTING
+            }
         );
         if head.starts_with(ZIP) {
             return self.read_zip(Cursor::new(whole(stream)?), allowance);
@@ -222,7 +222,7 @@ impl Source<'_> {
     }
 
     fn read_zip(self, stream: impl Read + Seek, allowance: &Cell<u64>) -> Result<Found> {
-        let mut archive = zip::ZipArchive::new(stream).context("it is a damaged zip")?;
+        let mut archive = zip::ZipArchive::new(stream).context(Trouble::DamagedZip)?;
         let name_of = |index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index));
         let mut members: Vec<(String, usize)> = (0..archive.len())
             .filter_map(name_of)
@@ -364,9 +364,7 @@ impl Source<'_> {
             Some(layout) => Ok(Kind::Sheet(layout)),
             None if self.options.columns.is_empty() => Ok(Kind::Log),
             None => {
-                bail!(
-                    "no row has the headings given with --column, with a size and a duration or an end"
-                )
+                bail!(Trouble::NoSuchColumns)
             }
         }
     }

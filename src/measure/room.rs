@@ -2,6 +2,7 @@
 
 use crate::model::{Bytes, GB, MB};
 use crate::os;
+use crate::words::Trouble;
 use anyhow::{Result, ensure};
 use std::path::Path;
 
@@ -17,9 +18,11 @@ pub fn require(folder: &Path, needed: Bytes) -> Result<()> {
     };
     ensure!(
         usable >= needed && usable > Bytes(0),
-        "not enough free space in {}: about {needed} is needed and {usable} can be spared. \
-         Choose another folder, or time only a sample with --for 20s",
-        folder.display()
+        Trouble::NoRoom {
+            folder: folder.display().to_string(),
+            needed,
+            usable
+        }
     );
     Ok(())
 }
@@ -30,8 +33,10 @@ pub fn for_scratch(folder: &Path, wanted: Bytes) -> Result<Bytes> {
     let size = usable(folder).map_or(wanted, |usable| wanted.min(usable.times(0.5)));
     ensure!(
         size >= SMALLEST,
-        "not enough free space in {} for a scratch file of {SMALLEST}; choose another folder",
-        folder.display()
+        Trouble::NoRoomForScratch {
+            folder: folder.display().to_string(),
+            needed: SMALLEST
+        }
     );
     Ok(Bytes(MB).times(size.megabytes().floor()))
 }

@@ -53,12 +53,6 @@ impl Moment {
         let local = Local.from_local_datetime(&clock).earliest();
         local.map_or(clock.and_utc().timestamp(), |zoned| zoned.timestamp())
     }
-
-    /// To the minute, for people.
-    pub fn short(self) -> String {
-        let length = if self.has_time() { 16 } else { 10 };
-        self.clock().to_string().chars().take(length).collect()
-    }
 }
 
 impl From<SystemTime> for Moment {

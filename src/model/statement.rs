@@ -9,6 +9,10 @@ pub trait Statement {
     fn key(&self) -> &'static str;
     /// The variant's fields, which are the variables of its message.
     fn data(&self) -> Vec<(&'static str, Datum<'_>)>;
+    /// Of all the variants, in their order.
+    fn keys() -> &'static [&'static str]
+    where
+        Self: Sized;
 }
 
 /// A value with its kind, by which it is written out.
@@ -55,7 +59,7 @@ pub trait Named: Copy + Into<&'static str> + strum::VariantArray {
     }
 }
 
-/// Declares an enum of statements. Each variant needs a message `Enum-Variant` in `words/en.ftl`.
+/// Declares an enum of statements. Each variant needs a message `Enum-Variant` in each language.
 macro_rules! statements {
     (
         $(#[$attribute:meta])*
@@ -74,6 +78,10 @@ macro_rules! statements {
                 match self {
                     $(Self::$variant { .. } => concat!(stringify!($name), "-", stringify!($variant)),)+
                 }
+            }
+
+            fn keys() -> &'static [&'static str] {
+                &[$(concat!(stringify!($name), "-", stringify!($variant))),+]
             }
 
             fn data(&self) -> Vec<(&'static str, $crate::model::Datum<'_>)> {
@@ -130,7 +138,7 @@ macro_rules! field {
 }
 
 field!(usize, |count| Datum::Count(*count as u64), samples: [3_usize, 1, 0]);
-field!(u64, |count| Datum::Count(*count), samples: [3_u64]);
+field!(u64, |count| Datum::Count(*count), samples: [3_u64, 21, 11]);
 field!(f64, |number| Datum::Number(*number), samples: [412.5]);
 field!(bool, |is_so| Datum::Choice(if *is_so { "yes" } else { "no" }), samples: [false, true]);
 field!(String, |text| Datum::Text(text), samples: ["NAME"]);

@@ -221,7 +221,7 @@ pub fn write(judged: &Judged<'_>, out: &mut impl Write) -> io::Result<()> {
         for &row in &recovery.rows {
             lines.restore(
                 &measured.restores[row],
-                database.unwrap_or(&recovery.name),
+                database.unwrap_or(recovery.name.label()),
                 host,
             )?;
         }

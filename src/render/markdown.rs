@@ -51,10 +51,13 @@ fn lines_of(block: &Block<'_>) -> Vec<String> {
 fn table_lines(table: &Table) -> Vec<String> {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let headings = table.headings.iter().map(|heading| heading.text.clone());
-    let rules = table
-        .headings
-        .iter()
-        .map(|heading| if heading.holds_figures { "--:" } else { "---" });
+    let rules = table.headings.iter().map(|heading| {
+        if heading.holds_figures() {
+            "--:"
+        } else {
+            "---"
+        }
+    });
     let mut lines = vec![
         line(headings.collect()),
         line(rules.map(str::to_owned).collect()),

@@ -17,7 +17,7 @@ pub use text::log_lines;
 
 use crate::store::wire::Outgoing;
 use crate::verdict::Judged;
-use crate::words::Words;
+use crate::words::{Language, Words};
 use document::{Author, Extent};
 use std::io::{self, Write};
 use std::path::Path;
@@ -37,6 +37,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// The others are read by programs, and are the same in every language.
+    pub fn is_translated(self) -> bool {
+        matches!(self, Self::Text | Self::Markdown | Self::Html)
+    }
+
     pub fn of_file(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_str()?.to_lowercase().as_str() {
             "json" => Self::Json,
@@ -51,15 +56,26 @@ impl Format {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Manner {
     pub format: Format,
+    pub language: &'static Language,
     pub is_verbose: bool,
+}
+
+impl Manner {
+    pub fn words(self) -> &'static Words {
+        if self.format.is_translated() {
+            self.language.words()
+        } else {
+            Words::english()
+        }
+    }
 }
 
 /// Text carries colour codes, for the stream to keep or strip.
 pub fn render(judged: &Judged<'_>, manner: Manner, out: &mut impl Write) -> io::Result<()> {
-    let words = Words::english();
+    let words = manner.words();
     let author = Author { judged, words };
     let extent = if manner.is_verbose {
         Extent::Verbose

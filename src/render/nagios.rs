@@ -98,7 +98,11 @@ fn findings(author: Author<'_>) -> Vec<(State, String)> {
         };
         findings.push((
             state,
-            format!("{}: {}", stray.label, author.latest_restore(stray)),
+            format!(
+                "{}: {}",
+                stray.full_name.label(),
+                author.latest_restore(stray)
+            ),
         ));
     }
     findings.extend(state_of_the_whole(author));
@@ -258,12 +262,17 @@ fn performance_data(author: Author<'_>) -> String {
         };
         let age = good.started.map(|started| judged.limits.age_of(started));
         data.add(
-            &recovery.label,
+            &recovery.full_name.label(),
             "restore_duration",
             good.seconds().map(Seconds::value),
             "s",
         );
-        data.add(&recovery.label, "restore_age", age.map(Seconds::value), "s");
+        data.add(
+            &recovery.full_name.label(),
+            "restore_age",
+            age.map(Seconds::value),
+            "s",
+        );
     }
     let mut seen = HashSet::new();
     for probe in judged

@@ -3,6 +3,7 @@
 //! A file that merely looks like one, or one that somebody has added to, is the user's.
 
 use super::{Format, csv, html, nagios};
+use crate::words::Language;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -22,8 +23,9 @@ pub fn signature(content: &[u8], format: Format) -> String {
 pub fn is_report(head: &str, tail: &str) -> bool {
     let last_line = tail.lines().next_back().unwrap_or_default();
     let is_prose = || head == tail && (is_signed(head) || is_unsigned_prose(head));
+    let opens_a_page = |language| head.starts_with(&html::opening(language));
     (JSON_OPENING.is_match(head) && tail.trim_end().ends_with("\n}"))
-        || (head.starts_with(html::OPENING) && last_line.ends_with("</html>"))
+        || (Language::all().iter().any(opens_a_page) && last_line.ends_with("</html>"))
         || (NAGIOS_LINE.is_match(head) && head.lines().count() == 1)
         || (head.starts_with("# HELP gbakmeter_")
             && [head, tail].iter().all(|end| has_only_our_metrics(end)))

@@ -37,7 +37,9 @@ pub use cross_check::{Agreement, CrossCheck};
 pub use disk::DiskVerdict;
 pub use faster::Faster;
 pub use gate::{Gate, Limits};
-pub use history::{Change, ChangeKind, Growth, History, Lengthening, groups, is_whole};
+pub use history::{
+    Change, ChangeKind, FullName, Growth, History, Lengthening, Name, groups, is_whole,
+};
 pub use load::bytes_read;
 pub use metric::Metric;
 pub use parts::{Duty, Part, Parts, Way, Weakness, doubt_about_commits, fio_line};

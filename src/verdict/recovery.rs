@@ -1,6 +1,6 @@
 //! What the restores of one database's backups show. They have no band.
 
-use super::history::{History, on_server};
+use super::history::{FullName, History, Name};
 use super::stats::median;
 use crate::model::{
     Backup, Moment, Percent, Quantity, Restore, Seconds, Tool, file_name, grouped_by, identity,
@@ -15,11 +15,10 @@ const TREND_RESTORES: std::ops::RangeInclusive<usize> = 2..=5;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Recovery {
-    /// As a history's.
     #[serde(skip)]
-    pub label: String,
+    pub name: Name,
     #[serde(skip)]
-    pub name: String,
+    pub full_name: FullName,
     /// Indexes into the report's restores, oldest first.
     #[serde(skip)]
     pub rows: Vec<usize>,
@@ -38,7 +37,7 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    fn of(restores: &[Restore], rows: Vec<usize>, name: String, label: String) -> Self {
+    fn of(restores: &[Restore], rows: Vec<usize>, name: Name, full_name: FullName) -> Self {
         let rows = oldest_first(restores, rows);
         let good = || rows.iter().copied().filter(|&row| restores[row].is_good());
         let times: Vec<Seconds> = good().filter_map(|row| restores[row].seconds()).collect();
@@ -49,7 +48,7 @@ impl Recovery {
             .rfind(is_telling)
             .unwrap_or(rows[rows.len() - 1]);
         Self {
-            label,
+            full_name,
             name,
             count: rows.len(),
             failed: rows
@@ -171,7 +170,7 @@ pub fn attach(
                 restores,
                 rows,
                 history.name.clone(),
-                history.label.clone(),
+                history.full_name.clone(),
             ));
         }
     }
@@ -180,8 +179,8 @@ pub fn attach(
         .map(|rows| {
             let first = &restores[rows[0]];
             let name = name_of(first);
-            let label = on_server(&name, first.server.as_deref());
-            Recovery::of(restores, rows, name, label)
+            let full_name = name.clone().on(first.server.as_deref());
+            Recovery::of(restores, rows, name, full_name)
         })
         .collect();
     strays.retain(|stray| !is_superseded(restores, stray));
@@ -220,14 +219,13 @@ fn histories_by_name<'a>(
 }
 
 /// What monitoring knows the restores of a backup by, if the report does not have that backup.
-fn name_of(restore: &Restore) -> String {
+fn name_of(restore: &Restore) -> Name {
     let mut names = [&restore.backup_of, &restore.file, &restore.database]
         .into_iter()
         .flatten();
-    match names.find(|name| family_of_backup(name).is_some()) {
-        Some(name) => without_date(file_name(name)).into_owned(),
-        None => "unnamed database".to_owned(),
-    }
+    let name = names.find(|name| family_of_backup(name).is_some());
+    let name = name.map(|name| without_date(file_name(name)));
+    Name::new(name.as_deref(), Tool::Gbak)
 }
 
 /// Restores that named nothing are no cause for an alert once a later one on their server has succeeded.

@@ -6,7 +6,9 @@ use crate::model::{
     Pattern, Percent, Route, Rule, Seconds, Share, Speed, Status, Trial, statements,
 };
 use crate::reference::Band;
-use crate::verdict::{Age, Cache, DiskVerdict, Duty, Metric, Rating, RestoreResult, Verdict, Way};
+use crate::verdict::{
+    Age, Cache, DiskVerdict, Duty, Headline, Metric, Rating, RestoreResult, Verdict, Way,
+};
 use chrono::NaiveDate;
 
 statements! {
@@ -87,28 +89,33 @@ statements! {
     }
 }
 
+/// What the cells of a column hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    Names,
+    Words,
+    Dates,
+    Figures,
+}
+
 impl Column {
-    /// Figures are set to the right.
-    pub fn holds_figures(&self) -> bool {
-        !matches!(
-            self,
-            Self::Server
-                | Self::BackupOf
-                | Self::Database
-                | Self::State
-                | Self::Window
-                | Self::LastGood
-                | Self::Latest
-                | Self::Started
-                | Self::Result
-                | Self::Source
-                | Self::Table
-                | Self::Part
-                | Self::Cache
-                | Self::Metric
-                | Self::Test
-                | Self::Verdict
-        )
+    pub fn content(&self) -> Content {
+        match self {
+            Self::Server | Self::BackupOf | Self::Database | Self::Source | Self::Table => {
+                Content::Names
+            }
+            Self::State
+            | Self::LastGood
+            | Self::Latest
+            | Self::Result
+            | Self::Part
+            | Self::Cache
+            | Self::Metric
+            | Self::Test
+            | Self::Verdict => Content::Words,
+            Self::Window | Self::Started => Content::Dates,
+            _ => Content::Figures,
+        }
     }
 }
 
@@ -243,6 +250,7 @@ statements! {
         WithDetail { message: String, detail: String },
         MoreNotes { count: usize },
         MoreWithVerbose,
+        WrittenTo { headline: Headline, path: String },
 
         Stale { age: Age, rating: Rating },
         Undated { rating: Rating },

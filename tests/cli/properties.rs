@@ -10,6 +10,7 @@ use gbakmeter::ingest::{Options, read_stream};
 use gbakmeter::model::{Bytes, Measurements, Quantity, Seconds};
 use gbakmeter::render::{Format, Manner, render};
 use gbakmeter::verdict::Limits;
+use gbakmeter::words::Language;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use std::io::{Cursor, Read};
@@ -92,7 +93,9 @@ proptest! {
     fn a_damaged_input_gives_sound_figures_in_every_format(
         mut input in select(samples()),
         damage in prop::collection::vec((any::<Index>(), select(&b"09:., -\n\"\xff"[..])), 1..20),
+        language in any::<Index>(),
     ) {
+        let language = language.get(Language::all());
         for (place, byte) in damage {
             *place.get_mut(&mut input) = byte;
         }
@@ -100,7 +103,7 @@ proptest! {
         prop_assert!(measured.backups.iter().filter_map(|backup| backup.speed()).all(|speed| speed.value().is_finite()));
         let judged = gbakmeter::verdict::judge(&measured, Limits { window: Some(Seconds::HOUR), ..Limits::default() });
         for (&format, is_verbose) in Format::value_variants().iter().flat_map(|format| [(format, false), (format, true)]) {
-            let manner = Manner { format, is_verbose };
+            let manner = Manner { format, language, is_verbose };
             prop_assert!(render(&judged, manner, &mut Vec::new()).is_ok());
         }
     }

@@ -106,6 +106,7 @@ impl Site {
             .stderr(Stdio::piped());
         command
             .env("TZ", "UTC")
+            .env("GBAKMETER_LANG", "en")
             .env("ISC_USER", "SYSDBA")
             .env_remove("ISC_PASSWORD")
             .env("FIREBIRD_LOCK", self.path("lock"));

@@ -3,9 +3,9 @@
 //! The wrapper starts each line with our name. A whole text report runs from its headline to its next step.
 
 use super::event::Names;
-use crate::ingest::quantity::{Context, parse_duration, parse_size};
+use super::own_words::{self, OwnWords};
 use crate::ingest::sentence::Subject;
-use crate::model::{Basis, Figures, Status, Time};
+use crate::model::{Figures, Status};
 
 const OUR_NAME: &str = "gbakmeter: ";
 /// No report is longer, so one that was cut off ends here.
@@ -34,6 +34,7 @@ pub struct OwnLines {
 }
 
 struct Report {
+    words: &'static OwnWords,
     first_line: usize,
     /// It may be wrapped over two lines.
     headline: String,
@@ -62,10 +63,11 @@ impl OwnLines {
         if let Some((_, line)) = text.split_once(OUR_NAME) {
             return rating_in(line).map_or(Reading::Ours, |rated| Reading::Rated(number, rated));
         }
-        if !is_headline(text) {
+        let Some(words) = own_words::of_headline(text) else {
             return Reading::NotOurs;
-        }
+        };
         self.report = Some(Report {
+            words,
             first_line: number,
             headline: text.trim().to_owned(),
             names: Names::default(),
@@ -87,11 +89,11 @@ impl Report {
         }
         let row = |label: &str| Some(line.split_once(label)?.1.trim().to_owned());
         self.names.fill_from(&Names {
-            database: row("database  "),
-            file: row("file  "),
+            database: row(&self.words.database_row),
+            file: row(&self.words.file_row),
         });
-        self.has_source |= line.contains("source  ");
-        self.is_in_next_step |= line.contains("Next: ");
+        self.has_source |= line.contains(&self.words.source_row);
+        self.is_in_next_step |= line.contains(&self.words.next_step);
         self.is_in_next_step && line.ends_with('.')
     }
 
@@ -106,53 +108,10 @@ impl Report {
     }
 }
 
-fn is_headline(text: &str) -> bool {
-    const SIGNS: [&str; 8] = [
-        "/s, VERY SLOW (",
-        "/s, SLOW (",
-        "/s, MEDIUM (",
-        "/s, VERY FAST (",
-        "/s, not rated (",
-        ", so no speed",
-        ": speed unknown (",
-        " MB/s (",
-    ];
-    SIGNS
-        .iter()
-        .any(|&sign| text.contains(sign) && (sign != " MB/s (" || text.contains(": at least ")))
-}
-
-/// `erp.fdb: 9.8 MB/s, VERY SLOW (172.3 MB in 17.6 s)`, and the other forms in `words/en.ftl`.
+/// Such as `erp.fdb: 9.8 MB/s, VERY SLOW (172.3 MB in 17.6 s)`.
 fn rating_in(headline: &str) -> Option<Rated> {
-    let (name, rating) = headline.trim().rsplit_once(": ")?;
-    let work = if rating.starts_with("restore") {
-        Subject::Restore
-    } else {
-        Subject::Backup
-    };
-    let (status, figures) = match rating {
-        "FAILED, so no speed" | "restore FAILED" => (Status::Failed, Figures::default()),
-        "INCOMPLETE, so no speed" | "restore INCOMPLETE" => {
-            (Status::Incomplete, Figures::default())
-        }
-        _ if rating.starts_with("restored") => (
-            Status::Ok,
-            figures_in(rating.trim_start_matches("restored")),
-        ),
-        _ if is_headline(headline) && !rating.contains("latest") => {
-            let figures = figures_in(rating.strip_suffix(')')?.rsplit_once('(')?.1);
-            // Without a size, nothing shows that a file was made.
-            (
-                if figures.size.is_some() {
-                    Status::Ok
-                } else {
-                    Status::Unconfirmed
-                },
-                figures,
-            )
-        }
-        _ => return None,
-    };
+    let (name, result) = headline.trim().rsplit_once(": ")?;
+    let (work, status, figures) = own_words::result_in(result)?;
     let database = name.rsplit(' ').next().map(str::to_owned);
     Some(Rated {
         work,
@@ -163,19 +122,4 @@ fn rating_in(headline: &str) -> Option<Rated> {
         status,
         figures,
     })
-}
-
-/// "22.7 GB in 22 min 8 s", with either half missing or "at most" after it.
-fn figures_in(text: &str) -> Figures {
-    let (size, time) = text
-        .split_once(" in ")
-        .unwrap_or_else(|| match text.split_once(", ") {
-            Some((time, "size unknown")) => ("", time),
-            Some((size, _)) => (size, ""),
-            None => ("", ""),
-        });
-    let bound = time.strip_suffix(" at most");
-    let seconds = |text| parse_duration(text, Context::PLAIN).ok();
-    let time = Time::new(seconds(time), bound.and_then(seconds), Basis::Stated);
-    Figures::new(parse_size(size, Context::PLAIN).ok(), time)
 }

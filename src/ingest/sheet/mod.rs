@@ -17,6 +17,7 @@ use crate::model::{
     Seconds, SharedNames, Status, Time,
 };
 use crate::reference::{METHOD, WORDS, words_of};
+use crate::words::Trouble;
 use anyhow::{Result, anyhow, ensure};
 use chrono::Timelike;
 use csv::StringRecord;
@@ -180,7 +181,9 @@ impl<'a> Sheet<'a> {
         let heading = &self.layout.columns[position].heading;
         ensure!(
             !is_schedule,
-            "the column `{heading}` looks like a time of day; if it is the duration, say so with --column \"duration={heading}\""
+            Trouble::TimeOfDay {
+                heading: heading.clone()
+            }
         );
         Ok(())
     }
@@ -375,7 +378,10 @@ fn date_of_serial(word: &str) -> Option<String> {
 }
 
 fn advised(error: QuantityError, option: &str) -> anyhow::Error {
-    anyhow!("{error}; a unit can also go in the heading, or in an option such as {option}")
+    anyhow!(Trouble::NeedsAUnit {
+        cause: error.to_string(),
+        option: option.to_owned()
+    })
 }
 
 /// Turns a database's size into its backup's likely size.

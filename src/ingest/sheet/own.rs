@@ -3,12 +3,12 @@
 use super::{Layout, unguarded};
 use crate::model::{Backup, Basis, Measurements, Named, Origin, Seconds, Status, Tool};
 use crate::store::wire::{self, NoteRecord};
+use crate::words::Trouble;
 use anyhow::{Context, Result};
 use csv::StringRecord;
 
 /// A row's note `parallel` says that there were several workers, but not how many.
 const SEVERAL_WORKERS: u32 = 2;
-const DAMAGED: &str = "its `details` cell is damaged; empty it";
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
@@ -33,7 +33,7 @@ impl<'a> Row<'a> {
     pub fn add_other_record(self, measured: &mut Measurements) -> Result<()> {
         match (self.cell("record"), self.cell("details")) {
             (Some(kind), Some(details)) => {
-                wire::add_from_details(kind, details, measured).context(DAMAGED)
+                wire::add_from_details(kind, details, measured).context(Trouble::DamagedDetails)
             }
             _ => Ok(()),
         }
@@ -41,7 +41,8 @@ impl<'a> Row<'a> {
 
     /// `plain` is what the row says when it is read as any sheet's.
     pub fn backup(self, plain: Backup) -> Result<Backup> {
-        let mut record = wire::backup_from_details(self.cell("details")).context(DAMAGED)?;
+        let mut record =
+            wire::backup_from_details(self.cell("details")).context(Trouble::DamagedDetails)?;
         record.bytes = plain.size();
         record.seconds = plain.seconds();
         record.status = self

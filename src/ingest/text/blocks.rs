@@ -1,5 +1,6 @@
 //! A text in blocks of whole lines, and a large file in portions that can be read side by side.
 
+use crate::words::Trouble;
 use anyhow::{Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memrchr;
@@ -31,10 +32,7 @@ pub fn for_each_block(
             continue;
         }
         let Some(newline) = memrchr(b'\n', &buffer) else {
-            ensure!(
-                filled < LONGEST_LINE,
-                "it has a line of over 1 MB, so it is not a log"
-            );
+            ensure!(filled < LONGEST_LINE, Trouble::LongLine);
             buffer.resize(2 * filled, 0);
             continue;
         };

@@ -10,6 +10,7 @@ use crate::measure::trace::Trace;
 use crate::measure::{check_interrupt, processor};
 use crate::model::{Bytes, Engine, MB, Micros, Pattern, Probe, Quantity, Seconds, Share};
 use crate::reference::{is_concerning, is_late};
+use crate::words::Trouble;
 use anyhow::{Context, Result, ensure};
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -145,10 +146,7 @@ pub fn in_sequence(session: &mut Session, meter: &Meter, unread: Bytes) -> Resul
     let read = layout.page.times(own as f64).min(asked_for);
     // Where rows were deleted, some of the pages asked for do not exist.
     let really_read = read.share_of(asked_for).unwrap_or_default();
-    ensure!(
-        really_read >= MOSTLY,
-        "most pages of the largest tables are empty, or in the server's own cache"
-    );
+    ensure!(really_read >= MOSTLY, Trouble::PagesEmptyOrCached);
     // Too short a test can show a fast disk, but not a slow one.
     let if_fast = trace
         .mean_speed()

@@ -9,6 +9,7 @@ use crate::measure::{Interrupted, Progress, processor, room};
 use crate::model::*;
 use crate::os::{self, DirectFile};
 use crate::reference::{METHOD, is_concerning, is_late};
+use crate::words::Trouble;
 use anyhow::{Context, Result, anyhow};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -108,10 +109,9 @@ impl<'a> Bench<'a> {
             return self.on_scratch(&folder, false, true);
         }
         let file = database.ok_or_else(|| {
-            anyhow!(
-                "this account may neither read {} nor write on its volume",
-                self.target.display()
-            )
+            anyhow!(Trouble::NoWayToRead {
+                path: self.target.display().to_string()
+            })
         })?;
         self.read_from(&file, written_length(&file, self.page)?, true)
     }

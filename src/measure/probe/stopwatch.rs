@@ -9,6 +9,7 @@ use crate::measure::pulse::Pulse;
 use crate::model::{Bytes, Micros, Probe, Seconds, Speed};
 use crate::os;
 use crate::reference::{is_concerning, outlasts_a_burst};
+use crate::words::Trouble;
 use anyhow::{Context, Result};
 use hdrhistogram::Histogram;
 use std::io;
@@ -105,7 +106,7 @@ pub fn time(
             return figures_of(&windows, operation.block());
         }
     }
-    anyhow::bail!("this machine stood still again and again during the test")
+    anyhow::bail!(Trouble::StoodStill)
 }
 
 /// None if the machine stood still meanwhile.

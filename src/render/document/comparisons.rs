@@ -58,7 +58,7 @@ impl<'a> Author<'a> {
                 self.value(
                     &comparison
                         .margin
-                        .map(|margin| format!("+/-{:.1}", margin.value())),
+                        .map(|margin| self.words.figure(&format!("+/-{:.1}", margin.value()))),
                 ),
                 verdict,
             ]
@@ -75,12 +75,10 @@ impl<'a> Author<'a> {
     }
 
     pub(super) fn difference(self, difference: &Difference) -> String {
-        format!(
-            "{}: {} -> {}",
-            difference.condition,
-            self.value(&difference.before),
-            self.value(&difference.after)
-        )
+        let key = &difference.condition;
+        let [before, after] = [&difference.before, &difference.after]
+            .map(|value| self.value(&value.as_ref().map(|value| self.condition_value(key, value))));
+        format!("{}: {before} -> {after}", self.words.term(key))
     }
 }
 

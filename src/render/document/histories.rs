@@ -58,10 +58,14 @@ impl<'a> Author<'a> {
         history.rows.chunks(size).enumerate().map(bucket).collect()
     }
 
+    pub(super) fn bare_speed(self, speed: Speed) -> String {
+        self.words.figure(&bare_speed(speed))
+    }
+
     pub(super) fn speed_cell(self, backup: &Backup) -> String {
         match (backup.speed(), backup.outcome.least_speed()) {
-            (Some(speed), _) => bare_speed(speed),
-            (None, Some(least)) => format!(">={}", bare_speed(least)),
+            (Some(speed), _) => self.bare_speed(speed),
+            (None, Some(least)) => format!(">={}", self.bare_speed(least)),
             (None, None) => self.value(&None::<Speed>),
         }
     }
@@ -149,7 +153,7 @@ impl<'a> Author<'a> {
             }
         }
         Section {
-            title: history.label.clone(),
+            title: self.say(&history.full_name),
             rank: None,
             blocks: with_content(blocks),
         }

@@ -18,7 +18,7 @@ pub use probes::shows_a_rate;
 
 use crate::model::{Field, Slice, Speed, Statement, TimeShares};
 use crate::verdict::{DiskAnswer, DiskVerdict, History, Judged, Recovery, Tone};
-use crate::words::{Column, Label, Title, Words};
+use crate::words::{Column, Content, Label, Title, Words};
 
 #[derive(Clone, Copy)]
 pub struct Author<'a> {
@@ -62,7 +62,14 @@ pub struct Table {
 
 pub struct Heading {
     pub text: String,
-    pub holds_figures: bool,
+    pub content: Content,
+}
+
+impl Heading {
+    /// They are set to the right.
+    pub fn holds_figures(&self) -> bool {
+        self.content == Content::Figures
+    }
 }
 
 /// A picture of what the blocks around it also say in words.
@@ -202,7 +209,7 @@ impl<'a> Author<'a> {
             } else {
                 headings.push(Heading {
                     text: self.say(column),
-                    holds_figures: column.holds_figures(),
+                    content: column.content(),
                 });
             }
         }

@@ -88,11 +88,19 @@ impl<'a> Author<'a> {
         if let Some(conditions) = self.judged.measured.conditions.last() {
             for (key, value) in conditions.values.iter() {
                 if extent != Extent::Usual || is_for_a_hosting_team(Topic::of(key)) {
-                    facts.push((key.clone(), value.clone()));
+                    facts.push((self.words.term(key), self.condition_value(key, value)));
                 }
             }
         }
         self.section(&Title::Machine, [Block::Facts(facts)])
+    }
+
+    /// What the reader may look for in a file or a command stays as it is written there.
+    pub(super) fn condition_value(self, key: &str, value: &str) -> String {
+        match Topic::of(key) {
+            Topic::FirebirdSetting | Topic::MountOptions | Topic::Command => value.to_owned(),
+            _ => self.words.term(value),
+        }
     }
 }
 

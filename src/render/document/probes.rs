@@ -19,7 +19,7 @@ impl<'a> Author<'a> {
             })),
             probe
                 .block_bytes
-                .map(|block| self.value(&block).replace(".0 ", " ")),
+                .map(|block| self.words.figure(&block.to_string().replace(".0 ", " "))),
             probe.depth.map(|depth| {
                 self.say(&Phrase::Depth {
                     depth: depth.into(),

@@ -3,7 +3,7 @@
 use super::histories::MOST_DETAILED;
 use super::{Author, Block, Extent, Section, Table};
 use crate::verdict::{History, Need, Rated, Tone};
-use crate::words::{Column, Phrase, Title, bare_speed};
+use crate::words::{Column, Phrase, Title};
 
 impl<'a> Author<'a> {
     pub(super) fn ranking_section(self, extent: Extent) -> Section<'a> {
@@ -72,7 +72,9 @@ impl<'a> Author<'a> {
                 _ => self.value(&history.concerns),
             },
             Column::Speed => self.speed_cell(latest),
-            Column::Median => self.value(&history.median_mb_per_s.map(bare_speed)),
+            Column::Median => {
+                self.value(&history.median_mb_per_s.map(|speed| self.bare_speed(speed)))
+            }
             Column::Time => self.value(&latest.seconds().filter(|_| latest.finished())),
             Column::Failed => unless_zero(history.failed),
             Column::Missing => unless_zero(history.missing_nights.len()),
@@ -85,7 +87,7 @@ impl<'a> Author<'a> {
                 self.value(&good.and_then(|restore| restore.seconds()))
             }
             Column::Window => self.value(&history.outgrows_window),
-            _ => history.name.clone(),
+            _ => self.say(&history.name),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Author, Block, Section};
 use crate::model::Quantity;
 use crate::verdict::{Metric, Rated, Summary};
-use crate::words::{Column, Phrase, Title, number};
+use crate::words::{Column, Phrase, Title};
 
 impl<'a> Author<'a> {
     pub(super) fn run_section(self) -> Section<'a> {
@@ -63,15 +63,14 @@ impl<'a> Author<'a> {
                 self.value(
                     &summary
                         .interval
-                        .map(|[_, high]| format!("+/-{}", number(high - summary.mean))),
+                        .map(|[_, high]| format!("+/-{}", self.value(&(high - summary.mean)))),
                 ),
                 of_several(summary.min),
                 of_several(summary.max),
-                self.value(
-                    &summary
-                        .spread
-                        .map(|spread| format!("{:.1}%", spread.value() * 100.0)),
-                ),
+                self.value(&summary.spread.map(|spread| {
+                    self.words
+                        .figure(&format!("{:.1}%", spread.value() * 100.0))
+                })),
             ]
         };
         let columns = [

@@ -132,8 +132,13 @@ impl<'a> Author<'a> {
                 .stray_recoveries
                 .iter()
                 .filter(|stray| stray.has_failed);
-            let errors =
-                failed.map(|stray| format!("{}: {}", stray.label, self.latest_restore(stray)));
+            let errors = failed.map(|stray| {
+                format!(
+                    "{}: {}",
+                    self.say(&stray.full_name),
+                    self.latest_restore(stray)
+                )
+            });
             blocks.extend([
                 self.recovery_table(&recoveries),
                 Block::List(errors.collect()),
@@ -149,7 +154,7 @@ impl<'a> Author<'a> {
             let good = self.last_good(recovery).and_then(|restore| restore.started);
             let age = good.map(|started| Age::from(self.judged.limits.age_of(started)));
             vec![
-                recovery.label.clone(),
+                self.say(&recovery.full_name),
                 self.say(&restore_result(latest)),
                 self.value(&latest.index_time),
                 self.value(&recovery.duration_percent),

@@ -6,7 +6,7 @@ use crate::reference::METHOD;
 use crate::render::document::{Author, NOTABLE, shows_a_rate};
 use crate::render::plain;
 use crate::verdict::Comparison;
-use crate::words::{Caption, Phrase};
+use crate::words::{Caption, Phrase, SPEED_UNIT};
 use maud::{Markup, html};
 
 const ROW: f64 = 36.0;
@@ -87,7 +87,7 @@ pub fn probes(author: Author<'_>) -> Markup {
         }
         text.dim y=(bottom + 10.0) { "1" }
         text x=(line) y=(bottom + 10.0) text-anchor="middle" { (METHOD.concern_mb_per_s.value()) }
-        text.dim x="100%" y=(bottom + 10.0) text-anchor="end" { (10f64.powf(decades)) " MB/s" }
+        text.dim x="100%" y=(bottom + 10.0) text-anchor="end" { (10f64.powf(decades)) " " (author.words.figure(SPEED_UNIT)) }
     };
     figure(bottom + AXIS, &author.say(&Caption::Probes), "", content)
 }

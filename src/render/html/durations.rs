@@ -94,7 +94,7 @@ fn draw(
     let unit = TimeUnit::for_times_up_to(top);
     let plot = Plot::of_times(top, unit);
     let content = html! {
-        (plot.axes(&dates_along(author, runs.len(), |place| runs[place].started)))
+        (plot.axes(author, &dates_along(author, runs.len(), |place| runs[place].started)))
         @if let Some(window) = window { line.window x2="100%" y1=(plot.y(window)) y2=(plot.y(window)) {} }
         (plot.line(points.iter().map(|&(_, middle, time)| (middle, time))))
         @for middle in failures { (plot.failure(middle)) }

@@ -12,10 +12,8 @@ use super::document::{Author, Block, Extent, Figure, Heading, Section, Table};
 use super::plain;
 use crate::reference::METHOD;
 use crate::verdict::Tone;
-use crate::words::{Caption, Title};
+use crate::words::{Caption, Language, Title};
 use maud::{Markup, PreEscaped, html};
-
-pub const OPENING: &str = "<!DOCTYPE html><html lang=\"en\" class=\"gbakmeter\">";
 
 /// Only the first databases have charts with a note for each night, which keeps a fleet's page small.
 const MOST_IN_FULL: usize = 10;
@@ -37,10 +35,15 @@ impl Detail {
     }
 }
 
+pub fn opening(language: &Language) -> String {
+    let code = language.code;
+    format!("<!DOCTYPE html><html lang=\"{code}\" class=\"gbakmeter\">")
+}
+
 pub fn page(author: Author<'_>) -> Markup {
     let measured = author.judged.measured;
     html! {
-        (PreEscaped(OPENING))
+        (PreEscaped(opening(author.words.language)))
         head {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
@@ -137,7 +140,7 @@ fn block_of(author: Author<'_>, block: &Block<'_>, detail: Detail) -> Markup {
 }
 
 fn table_of(table: &Table) -> Markup {
-    let class = |heading: &Heading| heading.holds_figures.then_some("figure");
+    let class = |heading: &Heading| heading.holds_figures().then_some("figure");
     html! {
         div.scroll id=[(!table.tones.is_empty()).then_some(RANKING)] { table {
             tr { @for heading in &table.headings { th class=[class(heading)] { (heading.text) } } }

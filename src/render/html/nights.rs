@@ -23,7 +23,7 @@ pub fn draw(author: Author<'_>, history: &History, detail: Detail) -> Markup {
     let plot = Plot::of_speeds(history.max_mb_per_s.unwrap_or_default());
     let content = html! {
         (plot.bands(author))
-        (plot.axes(&dates))
+        (plot.axes(author, &dates))
         (plot.line(buckets.iter().filter_map(|bucket| Some((middle(bucket), bucket.median()?)))))
         @for bucket in &buckets {
             @if bucket.failed() > 0 { (plot.failure(middle(bucket))) }

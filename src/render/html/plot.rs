@@ -4,7 +4,7 @@ use super::canvas::{anchor, percent};
 use crate::model::{Named, Quantity, Seconds, Speed};
 use crate::reference::METHOD;
 use crate::render::document::Author;
-use crate::words::{Phrase, TimeUnit};
+use crate::words::{Phrase, SPEED_UNIT, TimeUnit};
 use maud::{Markup, html};
 
 pub const CEILING: f64 = 22.0;
@@ -27,7 +27,7 @@ impl Plot<Speed> {
         Self {
             top: fastest.max(METHOD.concern_mb_per_s),
             unit: Speed(1.0),
-            unit_name: "MB/s",
+            unit_name: SPEED_UNIT,
             floor: 192.0,
         }
         .rounded_up()
@@ -82,14 +82,15 @@ impl<T: Quantity> Plot<T> {
     }
 
     /// `labels` stand at equal distances along the bottom.
-    pub fn axes(&self, labels: &[String]) -> Markup {
+    pub fn axes(&self, author: Author<'_>, labels: &[String]) -> Markup {
         let level = |step| T::from(self.top.value() * f64::from(step) / f64::from(STEPS));
         html! {
             @for value in (0..=STEPS).map(level) {
                 line.axis x2="100%" y1=(self.y(value)) y2=(self.y(value)) {}
-                text.dim x="-5" y=(self.y(value) + 4.0) text-anchor="end" { ((value.over(self.unit) * 100.0).round() / 100.0) }
+                @let rounded = (value.over(self.unit) * 100.0).round() / 100.0;
+                text.dim x="-5" y=(self.y(value) + 4.0) text-anchor="end" { (author.words.figure(&rounded.to_string())) }
             }
-            text.dim x="-34" y="10" { (self.unit_name) }
+            text.dim x="-34" y="10" { (author.words.figure(self.unit_name)) }
             @for (index, label) in labels.iter().enumerate() {
                 @let share = index as f64 / (labels.len() - 1).max(1) as f64;
                 text.dim x=(percent(share)) y=(self.floor + 16.0) text-anchor=(anchor(share)) { (label) }

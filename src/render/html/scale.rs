@@ -4,7 +4,7 @@ use super::canvas::{anchor, figure, percent};
 use crate::model::{Named, Quantity, Speed};
 use crate::reference::METHOD;
 use crate::render::document::Author;
-use crate::words::{Caption, Phrase};
+use crate::words::{Caption, Phrase, SPEED_UNIT};
 use maud::{Markup, html};
 
 pub fn draw(author: Author<'_>, speed: Speed) -> Markup {
@@ -21,7 +21,7 @@ pub fn draw(author: Author<'_>, speed: Speed) -> Markup {
             @let place = if from == Speed(0.0) { "start" } else { "middle" };
             text.dim x=(x(from)) y="86" text-anchor=(place) { (from.value()) }
         }
-        text.dim x="100%" y="86" text-anchor="end" { (top.value()) " MB/s" }
+        text.dim x="100%" y="86" text-anchor="end" { (top.value()) " " (author.words.figure(SPEED_UNIT)) }
         @for case in &METHOD.cases {
             @let caption = Caption::PublishedCase { size: case.size(), time: case.time(), speed: case.speed() };
             circle.dim cx=(x(case.speed())) cy="59" r="4" { title { (author.say(&caption)) } }

@@ -37,7 +37,7 @@ pub fn draw(author: Author<'_>, slices: &[Slice]) -> Markup {
     ];
     let content = html! {
         (plot.bands(author))
-        (plot.axes(&times))
+        (plot.axes(author, &times))
         (plot.line(points.into_iter()))
         @for column in columns { (column) }
     };

@@ -46,7 +46,7 @@ pub fn add(gauges: &mut Gauges, judged: &Judged<'_>) {
     for stray in judged.stray_recoveries.iter().rev() {
         let server = restores[stray.latest].server.as_deref();
         let labels = [
-            ("database", stray.name.as_str()),
+            ("database", stray.name.label()),
             ("tool", Tool::Gbak.name()),
             ("server", server.unwrap_or_default()),
         ];

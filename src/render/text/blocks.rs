@@ -1,16 +1,14 @@
 //! Blocks as lines of 80 columns.
 
-use super::figures;
-use crate::render::document::{Author, Block, Figure, Table};
+use super::{figures, table};
+use crate::render::document::{Author, Block, Figure};
 use crate::render::plain;
 use textwrap::core::display_width;
 
-const WIDTH: usize = 80;
+pub const WIDTH: usize = 80;
 const NO_BREAK: &str = "\u{a0}";
-const INDENT: &str = "  ";
+pub const INDENT: &str = "  ";
 const WIDEST_LABEL: usize = 38;
-/// A column is not cut to less.
-const NARROWEST_CUT: usize = 8;
 
 pub type Lines = Vec<String>;
 
@@ -47,7 +45,7 @@ pub fn paragraphs_of(author: Author<'_>, block: &Block<'_>) -> Vec<Lines> {
             .map(|item| wrapped(item, "  - ", "    "))
             .collect(),
         Block::Facts(facts) => of_facts(facts),
-        Block::Table(table) => of_table(table),
+        Block::Table(table) => table::paragraphs(table),
         Block::Figure(Figure::Scale(speed)) => vec![figures::scale(author, *speed)],
         Block::Figure(Figure::Nights(history)) => vec![vec![figures::speeds(author, history)]],
         Block::Figure(Figure::Durations(history)) => {
@@ -71,45 +69,8 @@ fn of_facts(facts: &[(String, String)]) -> Vec<Lines> {
     facts.iter().map(paragraph).collect()
 }
 
-/// The heading stays with the first row.
-fn of_table(table: &Table) -> Vec<Lines> {
-    let headings: Vec<String> = table
-        .headings
-        .iter()
-        .map(|heading| heading.text.clone())
-        .collect();
-    let mut widths = vec![0; headings.len()];
-    for row in table.rows.iter().chain([&headings]) {
-        for (width, cell) in widths.iter_mut().zip(row) {
-            *width = display_width(&plain(cell)).max(*width);
-        }
-    }
-    let total_with = |gap: &str| {
-        INDENT.len() + widths.iter().sum::<usize>() + gap.len() * widths.len().saturating_sub(1)
-    };
-    let gap = if total_with("  ") <= WIDTH { "  " } else { " " };
-    let excess = total_with(gap).saturating_sub(WIDTH);
-    if excess > 0
-        && let Some(widest) = widths.iter_mut().max()
-    {
-        *widest = widest.saturating_sub(excess).max(NARROWEST_CUT);
-    }
-    let line = |row: &[String]| {
-        let mut cells = Vec::new();
-        for ((cell, &width), heading) in row.iter().zip(&widths).zip(&table.headings) {
-            cells.push(in_width(cell, width, heading.holds_figures));
-        }
-        format!("{INDENT}{}", cells.join(gap))
-    };
-    let mut paragraphs: Vec<Lines> = table.rows.iter().map(|row| vec![line(row)]).collect();
-    if let Some(first) = paragraphs.first_mut() {
-        first.insert(0, line(&headings));
-    }
-    paragraphs
-}
-
 /// Padded, or cut at the start: a path's end is what names it.
-fn in_width(text: &str, width: usize, to_the_right: bool) -> String {
+pub fn in_width(text: &str, width: usize, to_the_right: bool) -> String {
     const CUT_MARK: &str = "..";
     let mut text = plain(text);
     if display_width(&text) > width {

@@ -6,6 +6,7 @@ use crate::reference::METHOD;
 use crate::render::document::{Author, Bucket};
 use crate::verdict::{History, is_whole};
 use crate::words::{Phrase, TimeUnit};
+use textwrap::core::display_width;
 
 const BAND_WIDTHS: [usize; 4] = [10, 10, 22, 14];
 const MOST_SPARKS: usize = 60;
@@ -22,12 +23,14 @@ const HIGHEST_BOTTOM: f64 = 0.6;
 pub fn scale(author: Author<'_>, speed: Speed) -> Lines {
     let mut names = Vec::new();
     let mut marks = String::new();
-    for ((band, from, to), width) in METHOD
+    for ((band, from, to), least_width) in METHOD
         .bands_up_to(METHOD.survey_top_mb_per_s)
         .into_iter()
         .zip(BAND_WIDTHS)
     {
-        names.push(format!("{:^width$}", author.say(&Phrase::Band { band })));
+        let name = author.say(&Phrase::Band { band });
+        let width = least_width.max(display_width(&name) + 1);
+        names.push(format!("{name:^width$}"));
         let start = format!("{:.0}", from.value());
         // Each figure but the first begins under the bar before its band.
         let room = width + usize::from(names.len() > 1) - start.len();
@@ -52,7 +55,8 @@ pub fn speeds(author: Author<'_>, history: &History) -> String {
         slowest,
         fastest,
     );
-    format!("  {sparks}  {:.0}-{fastest:.0}", slowest.value())
+    let range = format!("{:.0}-{fastest:.0}", slowest.value());
+    format!("  {sparks}  {}", author.words.figure(&range))
 }
 
 pub fn durations(author: Author<'_>, history: &History) -> String {
@@ -71,7 +75,8 @@ pub fn durations(author: Author<'_>, history: &History) -> String {
         shortest,
         longest,
     );
-    format!("  {sparks}  {from:.0}-{to:.0} {}", unit.name())
+    let range = format!("{from:.0}-{to:.0} {}", unit.name());
+    format!("  {sparks}  {}", author.words.figure(&range))
 }
 
 fn sparks<'a, T: Quantity>(

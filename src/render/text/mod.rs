@@ -2,6 +2,7 @@
 
 mod blocks;
 mod figures;
+mod table;
 
 use super::document::{Author, Block, Extent, Section};
 use super::plain;
@@ -88,11 +89,8 @@ fn lines_of_section(author: Author<'_>, section: &Section<'_>) -> Lines {
 }
 
 /// For a log that gains a report every night: one line if all is well, and never more than three.
-pub fn log_lines(judged: &Judged<'_>) -> Vec<String> {
-    let author = Author {
-        judged,
-        words: Words::english(),
-    };
+pub fn log_lines(judged: &Judged<'_>, words: &Words) -> Vec<String> {
+    let author = Author { judged, words };
     let mut lines = vec![author.headline()];
     if matches!(judged.conclusion.tone, Tone::Bad | Tone::Doubtful) {
         let error = judged

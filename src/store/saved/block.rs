@@ -3,6 +3,7 @@
 use super::RECORD_OPENING;
 use crate::model::{GB, Measurements};
 use crate::store::wire::{FORMAT, Incoming};
+use crate::words::Trouble;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use std::io::Read;
@@ -52,10 +53,7 @@ impl<R: Read> Blocks<R> {
             if (added as u64) < BLOCK_BYTES {
                 return Ok(block);
             }
-            ensure!(
-                (block.len() as u64) < LARGEST_REPORT,
-                "it is over 1 GB; split it"
-            );
+            ensure!((block.len() as u64) < LARGEST_REPORT, Trouble::TooLarge);
             if let Some(line_end) =
                 memchr::memmem::rfind(&block[searched..], line_of_a_record.as_bytes())
             {
@@ -141,7 +139,10 @@ fn require_known(format: Option<u32>) -> Result<()> {
     let format = format.unwrap_or(FORMAT);
     ensure!(
         format <= FORMAT,
-        "it is in format {format}, and this gbakmeter reads up to {FORMAT}; upgrade gbakmeter"
+        Trouble::NewerFormat {
+            format: format.into(),
+            known: FORMAT.into()
+        }
     );
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::block::{Parsed, Record};
 use crate::model::{Incident, Measurements, SharedNames, Volume};
+use crate::words::Trouble;
 use anyhow::{Result, bail};
 use std::collections::{BTreeMap, HashSet};
 use std::hash::Hash;
@@ -102,7 +103,7 @@ impl Gathered {
 
     pub fn finish(mut self, name: &str) -> Result<Measurements> {
         let Some(mut whole) = self.whole else {
-            bail!("it is not a whole gbakmeter report; save it again")
+            bail!(Trouble::NotAWholeReport)
         };
         whole.mark_as_saved_in(name);
         let place = |line: usize| Some(format!("{name}:{line}"));

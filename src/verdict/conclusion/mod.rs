@@ -115,7 +115,7 @@ pub fn conclude(grounds: &Grounds<'_>) -> Conclusion {
         && !own.findings.iter().any(is_told)
     {
         let finding = Finding::RestoreOfFailed {
-            name: failed.label.clone(),
+            name: failed.full_name.clone(),
         };
         // Only a failed backup is more urgent.
         if grounds

@@ -51,7 +51,10 @@ pub fn conclude(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
 }
 
 fn headline(grounds: &Grounds<'_>, worst: &History) -> Headline {
-    let (name, rating) = (worst.label.clone(), grounds.backups[worst.latest].rating());
+    let (name, rating) = (
+        worst.full_name.clone(),
+        grounds.backups[worst.latest].rating(),
+    );
     let count = grounds.backups.len();
     if let [only] = grounds.databases {
         // The rating itself shows a failure and a slow backup.

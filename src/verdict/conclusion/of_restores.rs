@@ -1,8 +1,8 @@
 //! What restores show where there is no backup. They have no band.
 
 use super::{Advice, Conclusion, Finding, Headline, Reasoning, RestoreResult, Tone};
-use crate::model::{Restore, Status, Time, file_name};
-use crate::verdict::history::on_server;
+use crate::model::{Restore, Status, Time, Tool, file_name};
+use crate::verdict::Name;
 
 pub fn result_of(restore: &Restore) -> RestoreResult {
     match (restore.outcome.status(), restore.outcome.figures().time) {
@@ -16,10 +16,9 @@ pub fn result_of(restore: &Restore) -> RestoreResult {
 }
 
 pub fn conclude(latest: &Restore) -> Conclusion {
-    let name = latest
-        .database
-        .as_deref()
-        .map(|database| on_server(file_name(database), latest.server.as_deref()));
+    let name = latest.database.as_deref().map(|database| {
+        Name::new(Some(file_name(database)), Tool::Gbak).on(latest.server.as_deref())
+    });
     let headline = Headline::Restore {
         name,
         result: result_of(latest),

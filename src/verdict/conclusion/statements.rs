@@ -5,7 +5,8 @@ use crate::model::{
     statements,
 };
 use crate::verdict::{
-    Age, ChangeKind, Concern, Count, DiskVerdict, Duty, Lengthening, Limit, Metric, Rating, Verdict,
+    Age, ChangeKind, Concern, Count, DiskVerdict, Duty, FullName, Lengthening, Limit, Metric,
+    Rating, Verdict,
 };
 use chrono::NaiveDate;
 
@@ -13,9 +14,9 @@ statements! {
     pub enum Headline {
         Backup { rating: Rating },
         NamedBackup { name: String, rating: Rating },
-        History { name: String, concern: Option<Concern>, count: usize, failed: usize, rating: Rating },
-        Databases { databases: usize, servers: usize, needs: Vec<Count>, name: Option<String> },
-        AllWell { databases: usize, servers: usize, name: String, rating: Rating },
+        History { name: FullName, concern: Option<Concern>, count: usize, failed: usize, rating: Rating },
+        Databases { databases: usize, servers: usize, needs: Vec<Count>, name: Option<FullName> },
+        AllWell { databases: usize, servers: usize, name: FullName, rating: Rating },
         BothDisksSlow,
         WeakPart { duty: Duty, is_slow: bool },
         WeakPartBeside { name: String, duty: Duty, is_slow: bool },
@@ -24,7 +25,7 @@ statements! {
         Compared { verdict: Verdict, metric: Metric, change: Percent },
         ComparedDatabase { verdict: Verdict, name: String },
         ComparedWithoutFigure { verdict: Verdict },
-        Restore { name: Option<String>, result: RestoreResult },
+        Restore { name: Option<FullName>, result: RestoreResult },
         SeveralFigures,
         NothingFound,
     }
@@ -146,7 +147,7 @@ statements! {
         BenchmarkAlone,
         RestoreAlone,
         RestoreFailed,
-        RestoreOfFailed { name: String },
+        RestoreOfFailed { name: FullName },
         SeveralFigures { sizes: String, times: String },
         NothingFound,
     }

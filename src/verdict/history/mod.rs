@@ -3,7 +3,7 @@
 mod curve;
 mod ended;
 mod groups;
-mod labels;
+mod names;
 mod nights;
 mod recent;
 #[cfg(test)]
@@ -12,7 +12,7 @@ mod trend;
 mod window;
 
 pub use groups::groups;
-pub use labels::on_server;
+pub use names::{FullName, Name};
 pub use recent::{Fall, Shrinkage};
 pub use window::{Lengthening, Outgrowing};
 
@@ -38,11 +38,12 @@ const GROWTH_BACKUPS: std::ops::RangeInclusive<usize> = 3..=7;
 pub struct History {
     pub database: Option<String>,
     pub server: Option<Arc<str>>,
-    /// A name that no other database in the report has. Monitoring systems know the database by it.
+    /// Monitoring systems know the database by it.
     pub label: String,
-    /// The same among the databases of its server.
     #[serde(skip)]
-    pub name: String,
+    pub name: Name,
+    #[serde(skip)]
+    pub full_name: FullName,
     /// The most urgent first.
     #[serde(rename = "attention")]
     pub concerns: Vec<Concern>,
@@ -130,7 +131,7 @@ pub fn histories(backups: &[Backup], limits: Limits) -> Vec<History> {
         .windows(2)
         .any(|pair| pair[0].server != pair[1].server);
     for of_one_server in histories.chunk_by_mut(|a, b| a.server == b.server) {
-        labels::label_apart(of_one_server, has_several_servers);
+        names::name_apart(of_one_server, has_several_servers);
         ended::mark_the_past(backups, of_one_server);
         ended::mark_the_continued(backups, of_one_server);
     }
@@ -180,11 +181,12 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, limits: Limits) -> History {
     for speed in all().filter_map(gbak_speed) {
         *bands.entry(METHOD.band_of(speed)).or_default() += 1;
     }
-    let name = database.as_deref().map_or("unnamed database", file_name);
-    // nbackup's levels differ in size and speed by design.
-    let (label, comparable) = match backups[rows[0]].tool {
-        Tool::Gbak => (name.to_owned(), &timed[..]),
-        Tool::Nbackup => (format!("{name} (nbackup)"), &[][..]),
+    let tool = backups[rows[0]].tool;
+    let name = Name::new(database.as_deref().map(file_name), tool);
+    let comparable = match tool {
+        Tool::Gbak => &timed[..],
+        // Its levels differ in size and speed by design.
+        Tool::Nbackup => &[],
     };
     let latest = latest(backups, &rows, limits);
     let (today, window) = (backups[latest].started.map(Moment::date), limits.window);
@@ -193,8 +195,9 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, limits: Limits) -> History {
     let outgrowing = window.and_then(|window| window::outgrowing(&nights, window));
     History {
         server: backups[latest].server.clone(),
-        name: label.clone(),
-        label,
+        label: name.label().to_owned(),
+        full_name: name.clone().on(None),
+        name,
         concerns: Vec::new(),
         backups: rows.len(),
         failed: all().filter(|backup| !backup.finished()).count(),

@@ -3,6 +3,7 @@
 fn the_examples_in_the_docs_hold() {
     trycmd::TestCases::new()
         .env("TZ", "UTC")
+        .env("GBAKMETER_LANG", "en")
         .case("README.md")
         .case("docs/*.md");
 }

@@ -13,6 +13,7 @@ use crate::measure::trace::Trace;
 use crate::measure::{Interrupted, Progress, check_interrupt, room};
 use crate::model::{Answer, Bytes, Experiments, Failure, MB, Moment, Origin, Remark};
 use crate::os;
+use crate::words::Trouble;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -263,10 +264,9 @@ impl<'a> Attempt<'a> {
         if room::usable(folder)? >= growth.times(2.0) {
             return None;
         }
-        Some(Halt::Stopped(anyhow!(
-            "stopped the backup before the disk was full: {} has too little free space. Choose another folder",
-            folder.display()
-        )))
+        Some(Halt::Stopped(anyhow!(Trouble::RanOutOfRoom {
+            folder: folder.display().to_string()
+        })))
     }
 
     /// Ends gbak and the relay. Returns when the last byte reached the disk, and how many were relayed.

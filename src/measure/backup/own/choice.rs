@@ -6,21 +6,16 @@
 use crate::firebird::install;
 use crate::firebird::version::{Release, Version};
 use crate::model::DatabaseFacts;
+use crate::words::Trouble;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum NoGbak {
-    #[error("gbak was not found. Install Firebird's tools, or give gbak's path with --gbak")]
+    #[error("{}", Trouble::NoGbak)]
     NotFound,
-    #[error(
-        "the database is Firebird {0}'s, and no gbak of that version was found. Another version's backup \
-         may not restore there. Give the right gbak's path with --gbak, or add --service"
-    )]
+    #[error("{}", Trouble::NoGbakOfVersion { version: .0.to_string() })]
     OtherVersion(Version),
-    #[error(
-        "several versions of gbak are installed, and the database's own version is unknown. \
-         Give the right gbak's path with --gbak, or add --service"
-    )]
+    #[error("{}", Trouble::SeveralGbaks)]
     UnknownVersion,
 }
 

@@ -1,6 +1,29 @@
 ### Every sentence of a report. A key is an enum and its variant; the variables are its fields.
 ### Most readers have English as a second language: keep sentences short and literal.
-### `Backticks` mark what the reader types.
+### `Backticks` mark what the reader types, and are never translated.
+###
+### A new language is a copy of this file, named by its code. A key that begins with a small letter
+### is a part of other messages, and each language can have its own. Three functions can help:
+###   AMOUNT($figure)   the number in a figure, to choose a plural by
+###   TERM($text)       a stored English term, such as a condition's name, in this language
+###   TROUBLE($text)    a stored English error in this language
+
+## Figures and dates
+
+decimal-mark = .
+date-format = %Y-%m-%d
+unit-B = B
+unit-KB = KB
+unit-MB = MB
+unit-GB = GB
+unit-TB = TB
+unit-PB = PB
+unit-EB = EB
+unit-MB-per-s = MB/s
+unit-ms = ms
+unit-s = s
+unit-min = min
+unit-h = h
 
 ## Names that several messages use
 
@@ -65,6 +88,15 @@ times-as-fast =
     }
 
 ## The first line
+
+Name-Known = { $name }
+Name-Unnamed =
+    { $is_nbackup ->
+        [yes] unnamed database (nbackup)
+       *[no] unnamed database
+    }
+FullName-Alone = { $name }
+FullName-OnServer = { $name } on { $server }
 
 Headline-Backup = { $rating }
 Headline-NamedBackup = { $name }: { $rating }
@@ -167,6 +199,7 @@ Age-Days =
        *[other] { $count } days
     }
 
+# `analyze` finds these and the ratings in logs by their words. New words would hide the old lines.
 RestoreResult-Took = restored in { $time }
 RestoreResult-TookAtMost = restored in { $time } at most
 RestoreResult-Finished = restored, time unknown
@@ -958,6 +991,7 @@ Phrase-DayNoise = { $metric } varies by { $noise } from day to day. The interval
 Phrase-WithDetail = { $message } ({ $detail })
 Phrase-MoreNotes = Further notes, which are in the JSON report: { $count }.
 Phrase-MoreWithVerbose = There is more. Add --verbose to see it.
+Phrase-WrittenTo = { $headline }; written to { $path }
 
 Phrase-Stale = STALE, { $age } old, { $rating }
 Phrase-Undated = date unknown or in the future, { $rating }
@@ -1052,3 +1086,88 @@ Rule-FileEnd = the end mark in the file
 Rule-FileLength = the length of the file
 Rule-FileTimes = from the start in the file's header to its last change
 Rule-NoRule = none
+
+## Errors that can become the detail of a note. Saved reports hold the English, and are translated by it.
+
+Trouble-NothingMatches = nothing matches
+Trouble-CannotBeListed = cannot be listed
+Trouble-DamagedZip = it is a damaged zip
+Trouble-TooLarge = it is over 1 GB; split it
+Trouble-TooDeep = archives are nested over { $count } deep; unpack it first
+Trouble-LongLine = it has a line of over 1 MB, so it is not a log
+Trouble-NoSuchColumns = no row has the headings given with --column, with a size and a duration or an end
+Trouble-NotAWholeReport = it is not a whole gbakmeter report; save it again
+Trouble-NewerFormat = it is in format { $format }, and this gbakmeter reads up to { $known }; upgrade gbakmeter
+Trouble-DamagedDetails = its `details` cell is damaged; empty it
+Trouble-TimeOfDay = the column `{ $heading }` looks like a time of day; if it is the duration, say so with --column "duration={ $heading }"
+Trouble-NeedsAUnit = { $cause }; a unit can also go in the heading, or in an option such as { $option }
+Trouble-Ambiguous = `{ $text }` is ambiguous: write `{ $first }` or `{ $second }`
+Trouble-NotASize = `{ $text }` is not a size: write it like 21GB, 8.5G or 22548578304
+Trouble-NotADuration = `{ $text }` is not a duration: write it like 18m, "1h 50min", 1:50:00 or 1080
+
+Trouble-NoGbak = gbak was not found. Install Firebird's tools, or give gbak's path with --gbak
+Trouble-NoGbakOfVersion = the database is Firebird { $version }'s, and no gbak of that version was found. Another version's backup may not restore there. Give the right gbak's path with --gbak, or add --service
+Trouble-SeveralGbaks = several versions of gbak are installed, and the database's own version is unknown. Give the right gbak's path with --gbak, or add --service
+Trouble-MayNotBackUp = this user may not back up the database; SYSDBA and its owner may
+Trouble-NoRoom = not enough free space in { $folder }: about { $needed } is needed and { $usable } can be spared. Choose another folder, or time only a sample with --for 20s
+Trouble-NoRoomForScratch = not enough free space in { $folder } for a scratch file of { $needed }; choose another folder
+Trouble-RanOutOfRoom = stopped the backup before the disk was full: { $folder } has too little free space. Choose another folder
+Trouble-NoWayToRead = this account may neither read { $path } nor write on its volume
+Trouble-PagesEmptyOrCached = most pages of the largest tables are empty, or in the server's own cache
+Trouble-StoodStill = this machine stood still again and again during the test
+
+## The machine's conditions. The English must be as saved reports have it.
+
+Term-FirebirdSetting = firebird setting { $name }
+Term-Package = package { $name }
+Term-Mitigation = CPU mitigation { $name }
+Term-OperatingSystem = operating system
+Term-Kernel = kernel
+Term-Processor = processor
+Term-Processors = processors
+Term-Memory = memory
+Term-Hypervisor = hypervisor
+Term-HypervisorOrMaker = hypervisor or maker
+Term-Congestion = TCP congestion control
+Term-FirstDiskModel = first disk model
+Term-FirebirdVersion = firebird version
+Term-DatabaseSize = database size
+Term-PageSize = database page size
+Term-PageBuffers = database page buffers
+Term-ForcedWrites = database forced writes
+Term-Structure = database ODS
+Term-Command = command
+Term-Runs = test runs
+Term-Sample = test sample
+Term-StartsCold = test starts cold
+Term-LoadOnProcessor = background load on the processor
+Term-LoadOnDisk = background load on the { $place } disk
+Term-FileSystem = { $place } file system
+Term-MountOptions = { $place } mount options
+Term-DiskModel = { $place } disk model
+Term-Scheduler = { $place } I/O scheduler
+Term-ReadAhead = { $place } disk read-ahead
+Term-WriteCache = { $place } disk write cache
+Term-Database = database
+Term-Backup = backup
+Term-WorkingFolder = working folder
+
+Term-True = true
+Term-False = false
+Term-Heavy = heavy
+Term-Light = light
+Term-Idle = idle
+Term-UnnamedHypervisor = yes, unnamed
+Term-Cold = cold
+Term-Partly = partly
+Term-Warm = warm
+Term-Sampled = sampled
+Term-Full = full
+Term-Embedded = embedded
+Term-LocalServer = local_server
+Term-LocalService = local_service
+Term-RemoteServer = remote_server
+Term-RemoteService = remote_service
+Term-ExitStatus = exit status: { $code }
+Term-ExitCode = exit code: { $code }
+Term-Signal = signal: { $name }
