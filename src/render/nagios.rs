@@ -125,7 +125,7 @@ fn findings(author: Author<'_>) -> Vec<(State, String)> {
 fn state_of(concern: &Concern, limits: Limits) -> State {
     match concern {
         Concern::Failed { .. } | Concern::RestoreFailed | Concern::Stale { .. } => State::Critical,
-        Concern::Slow { band } if limits.floor.is_some() || *band == Some(Band::VerySlow) => {
+        Concern::Slow { band, .. } if limits.floor.is_some() || *band == Some(Band::VerySlow) => {
             State::Critical
         }
         Concern::Slow { .. }

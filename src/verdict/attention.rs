@@ -45,7 +45,7 @@ statements! {
         Failed { count: usize },
         RestoreFailed,
         Stale { age: Age },
-        Slow { band: Option<Band> },
+        Slow { band: Option<Band>, is_only_the_disk: bool },
         Slower { by: Share },
         Smaller { size: Bytes, usual: Bytes },
         Window { date: NaiveDate, has_passed: bool },
@@ -186,6 +186,7 @@ fn concerns_of(
     if speed == Gate::Failed {
         concerns.push(Concern::Slow {
             band: latest.band(),
+            is_only_the_disk: limits.floor.is_none() && !is_slow(latest),
         });
     }
     if let Some(fall) = history.fall {

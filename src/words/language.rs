@@ -38,7 +38,7 @@ impl Language {
     /// None if reports do not come in the system's language.
     pub fn of_the_system() -> Option<&'static Self> {
         // Scripts set this to get English, and it outranks LANGUAGE, which the library puts first.
-        if std::env::var_os("LC_ALL").is_some_and(|locale| locale == "C" || locale == "POSIX") {
+        if let Ok("C" | "C.UTF-8" | "POSIX") = std::env::var("LC_ALL").as_deref() {
             return None;
         }
         Self::of_locale(&sys_locale::get_locale()?)

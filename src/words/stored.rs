@@ -4,7 +4,7 @@
 use super::form::Form;
 use super::notation::is_figure;
 use super::{Language, Words};
-use crate::model::{Bytes, Statement, statements};
+use crate::model::{Bytes, Incident, Statement, statements};
 use fluent_bundle::FluentArgs;
 use std::fmt;
 use std::sync::LazyLock;
@@ -110,7 +110,12 @@ impl std::error::Error for Trouble {}
 
 type Forms = Vec<(&'static str, Form)>;
 
-static TROUBLES: LazyLock<Forms> = LazyLock::new(|| english_forms(Trouble::keys()));
+static TROUBLES: LazyLock<Forms> = LazyLock::new(|| {
+    // 0.1.0 stored a note as its text only. The message of `Stored` itself would fit any text.
+    let mut keys = [Trouble::keys(), Incident::keys()].concat();
+    keys.retain(|key| *key != "Incident-Stored");
+    english_forms(&keys)
+});
 static TERMS: LazyLock<Forms> = LazyLock::new(|| english_forms(Term::keys()));
 
 fn english_forms(keys: &[&'static str]) -> Forms {

@@ -11,6 +11,7 @@ mod diagnosis;
 mod fleet;
 mod formats;
 mod gates;
+mod languages;
 mod logs;
 mod pastes;
 mod properties;

@@ -1,6 +1,7 @@
 //! The text report: one screen, and nothing in it that contradicts or says nothing.
 
 use crate::support::{Site, fixture, names_in, nightly_log};
+use gbakmeter::words::{Language, Title};
 use serde_json::{Value, json};
 
 fn every_fixture() -> Vec<String> {
@@ -16,7 +17,7 @@ fn every_fixture() -> Vec<String> {
     ]
     .map(fixture)
     .to_vec();
-    for folder in ["logs", "diagnoses"] {
+    for folder in ["logs", "diagnoses", "checks"] {
         inputs.extend(
             names_in(fixture(folder).as_ref())
                 .iter()
@@ -36,19 +37,27 @@ fn text_fits_25_lines_of_80_columns_and_ends_with_the_next_step() {
     );
     site.write("long.log", long_error)
         .write("check.json", check_report().to_string());
-    for input in every_fixture()
-        .iter()
-        .map(String::as_str)
-        .chain(["long.log", "check.json"])
-    {
-        let screen = site.run(&["analyze", input]).out;
-        assert!(screen.lines().count() <= 25, "{screen}");
-        for text in [screen, site.run(&["analyze", input, "--verbose"]).out] {
-            assert_eq!(text.lines().find(|line| line.chars().count() > 80), None);
-            assert!(
-                text.rsplit("\n\n").next().unwrap().starts_with("Next: "),
-                "{text}"
-            );
+    let inputs = [
+        every_fixture(),
+        vec!["long.log".into(), "check.json".into()],
+    ]
+    .concat();
+    for language in Language::all() {
+        let next_step = language.words().say(&Title::Next);
+        for input in &inputs {
+            let analyze = |more: &[&str]| {
+                site.run(&[&["analyze", input, "--lang", language.code], more].concat())
+                    .out
+            };
+            let screen = analyze(&[]);
+            assert!(screen.lines().count() <= 25, "{screen}");
+            for text in [screen, analyze(&["--verbose"])] {
+                assert_eq!(text.lines().find(|line| line.chars().count() > 80), None);
+                assert!(
+                    text.rsplit("\n\n").next().unwrap().starts_with(&next_step),
+                    "{text}"
+                );
+            }
         }
     }
 }

@@ -80,7 +80,7 @@ impl<'a> TextReader<'a> {
     }
 
     fn take(&mut self, kept: &Kept) -> Result<()> {
-        let text = crate::firebird::text(&kept.text);
+        let text = text_of_a_log(&kept.text);
         self.regions.look_ahead(&text);
         let mut omissions = kept.omissions.iter().peekable();
         for (position, line) in text.split_terminator('\n').enumerate() {
@@ -103,6 +103,23 @@ impl<'a> TextReader<'a> {
         }
         found
     }
+}
+
+/// Our own reports are UTF-8, also in a log whose script writes a code page. Decoded as one text,
+/// the lines of either would spoil those of the other.
+fn text_of_a_log(bytes: &[u8]) -> String {
+    let lines = Vec::from_iter(
+        bytes
+            .split_inclusive(|&byte| byte == b'\n')
+            .map(|line| str::from_utf8(line).map_err(|_| line)),
+    );
+    let in_a_code_page = Vec::from_iter(lines.iter().filter_map(|line| line.err())).concat();
+    let decoded = crate::firebird::text(&in_a_code_page);
+    let mut decoded = decoded.split_inclusive('\n');
+    lines
+        .into_iter()
+        .filter_map(|line| line.ok().or_else(|| decoded.next()))
+        .collect()
 }
 
 fn skim_portion(file: LargeFile<'_>, number: u64) -> Result<Kept> {

@@ -17,9 +17,29 @@ pub fn wrapped(text: &str, first: &str, rest: &str) -> Lines {
         .initial_indent(first)
         .subsequent_indent(rest)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    let text = with_commands_unbroken(&plain(text), WIDTH.saturating_sub(display_width(rest)));
+    let text = with_figures_unbroken(&plain(text));
+    let text = with_commands_unbroken(&text, WIDTH.saturating_sub(display_width(rest)));
     let lines = textwrap::wrap(&text, options).into_iter();
     lines.map(|line| line.replace(NO_BREAK, " ")).collect()
+}
+
+/// A number stays with the word after it, which is its unit, and a dash with the word before it.
+fn with_figures_unbroken(text: &str) -> String {
+    let mut joined = String::new();
+    let mut words = text.split(' ').peekable();
+    while let Some(word) = words.next() {
+        joined += word;
+        let Some(next) = words.peek() else { break };
+        let is_number = word.ends_with(|last: char| last.is_ascii_digit())
+            && !word.contains(char::is_alphabetic);
+        let has_unit = is_number && next.starts_with(char::is_alphabetic);
+        joined += if has_unit || *next == "—" {
+            NO_BREAK
+        } else {
+            " "
+        };
+    }
+    joined
 }
 
 /// A command in backticks stays on one line if it can, so that it can be copied.

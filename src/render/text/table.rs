@@ -45,13 +45,12 @@ pub fn paragraphs(table: &Table) -> Vec<Lines> {
 }
 
 fn columns_of(table: &Table) -> Vec<Column> {
-    let longest_word = |text: &str| text.split(' ').map(display_width).max().unwrap_or(0);
     let mut columns = Vec::new();
     for (position, heading) in table.headings.iter().enumerate() {
         let mut column = Column {
             content: heading.content,
             width: display_width(&heading.text),
-            narrowest: longest_word(&heading.text),
+            narrowest: width_when_wrapped(&heading.text),
         };
         for cell in table.rows.iter().map(|row| plain(&row[position])) {
             let width = display_width(&cell);
@@ -59,13 +58,21 @@ fn columns_of(table: &Table) -> Vec<Column> {
             column.narrowest = column.narrowest.max(match heading.content {
                 Content::Names => width.min(NARROWEST_CUT),
                 // A long word among ours is a name.
-                Content::Words => longest_word(&cell).min(USUAL_NAME),
+                Content::Words => width_when_wrapped(&cell).min(USUAL_NAME + INDENT.len()),
                 Content::Dates | Content::Figures => width,
             });
         }
         columns.push(column);
     }
     columns
+}
+
+/// With one word on each line.
+fn width_when_wrapped(text: &str) -> usize {
+    let indents = [0].into_iter().chain(std::iter::repeat(INDENT.len()));
+    let lines = text.split(' ').zip(indents);
+    let widths = lines.map(|(word, indent)| display_width(word) + indent);
+    widths.max().unwrap_or(0)
 }
 
 fn total(columns: &[Column], gap: &str) -> usize {
@@ -92,6 +99,7 @@ fn cell_lines((cell, column): (&String, &Column)) -> Lines {
 
 fn wrapped(text: &str, width: usize) -> Lines {
     let options = textwrap::Options::new(width)
+        .subsequent_indent(INDENT)
         .break_words(false)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     Vec::from_iter(

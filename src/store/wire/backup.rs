@@ -125,9 +125,7 @@ impl From<BackupRecord<'_>> for Backup {
         for note in record.notes {
             recall(note, &mut figures, &mut remarks);
         }
-        let cause = record
-            .failure
-            .or(record.error.map(|text| Failure::Said { text }));
+        let cause = record.failure.or(record.error.map(failure_of));
         let details = Details {
             switches: record.switches.into_owned(),
             processor_time: record.processor_seconds,
@@ -163,6 +161,16 @@ impl From<BackupRecord<'_>> for Backup {
 }
 
 /// Format 1 has some facts only as notes. All other notes follow from the figures.
+/// 0.1.0 stored only the text, also where the words were its own.
+fn failure_of(text: String) -> Failure {
+    match text.strip_prefix("gbak ended with ") {
+        Some(status) => Failure::Ended {
+            status: status.to_owned(),
+        },
+        None => Failure::Said { text },
+    }
+}
+
 fn recall(note: NoteRecord, figures: &mut Figures, remarks: &mut Vec<Remark>) {
     match &*note.code {
         "rounded" => figures.doubts.is_rounded = true,

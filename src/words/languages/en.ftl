@@ -6,7 +6,7 @@
 ### is a part of other messages, and each language can have its own. Three functions can help:
 ###   AMOUNT($figure)   the number in a figure, to choose a plural by
 ###   TERM($text)       a stored English term, such as a condition's name, in this language
-###   TROUBLE($text)    a stored English error in this language
+###   TROUBLE($text)    a stored English error or note in this language
 
 ## Figures and dates
 
@@ -175,9 +175,13 @@ Concern-Failed =
 Concern-RestoreFailed = restore FAILED
 Concern-Stale = STALE for { $age }
 Concern-Slow =
-    { $band ->
-        [very_slow] VERY SLOW
-       *[other] SLOW
+    { $is_only_the_disk ->
+        [yes] SLOW disk
+       *[no]
+            { $band ->
+                [very_slow] VERY SLOW
+               *[other] SLOW
+            }
     }
 Concern-Slower = { $by } slower
 Concern-Smaller = only { $size } of { $usual }

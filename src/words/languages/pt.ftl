@@ -133,7 +133,7 @@ databases-and-servers =
 Headline-Databases =
     { $name ->
         [absent] { databases-and-servers }: { $needs }
-       *[other] { databases-and-servers }: { $needs }; o pior é { $name }
+       *[other] { databases-and-servers }: { $needs }; pior caso: { $name }
     }
 Headline-AllWell = { databases-and-servers }: nenhum precisa de atenção; o mais lento é { $name }: { $rating }
 Headline-BothDisksSlow = A leitura e a gravação estão LENTAS
@@ -186,9 +186,13 @@ Concern-Failed =
 Concern-RestoreFailed = restauração FALHOU
 Concern-Stale = SEM BACKUP há { $age }
 Concern-Slow =
-    { $band ->
-        [very_slow] MUITO LENTO
-       *[other] LENTO
+    { $is_only_the_disk ->
+        [yes] disco LENTO
+       *[no]
+            { $band ->
+                [very_slow] MUITO LENTO
+               *[other] LENTO
+            }
     }
 Concern-Slower = { $by } mais lento
 Concern-Smaller = só { $size } de { $usual }
@@ -624,7 +628,7 @@ Incident-BusyDisk =
 Incident-BusyProcessor = Outro programa mantinha o processador ocupado antes do início do teste.
 Incident-SelinuxEnforcing = O SELinux está em modo enforcing. Isso pode causar erros de permissão inesperados.
 Incident-FewOpenFiles = O limite de arquivos abertos é menor que 1024.
-Incident-Stored = { $message }
+Incident-Stored = { TROUBLE($message) }
 
 Failure-Said = { $text }
 Failure-Ended = o gbak terminou com { TERM($status) }

@@ -184,14 +184,14 @@ Headline-NothingFound = Ничего не найдено
 
 Count-Of =
     { $need ->
-       *[failed] { $count } со сбоем
-        [restore_failed] { $count } со сбоем восстановления
-        [stale] { $count } без свежего бэкапа
-        [slow] { $count } с медленным бэкапом
-        [slower] { $count } с замедлением
-        [smaller] { $count } с уменьшившимся бэкапом
-        [window] { $count } с нехваткой окна
-        [unrated] { $count } без оценки
+       *[failed] со сбоем — { $count }
+        [restore_failed] со сбоем восстановления — { $count }
+        [stale] без свежего бэкапа — { $count }
+        [slow] медленных — { $count }
+        [slower] замедлившихся — { $count }
+        [smaller] уменьшившихся — { $count }
+        [window] с нехваткой окна — { $count }
+        [unrated] без оценки — { $count }
     }
 Concern-Failed =
     { $count ->
@@ -203,9 +203,13 @@ Concern-Failed =
 Concern-RestoreFailed = СБОЙ восстановления
 Concern-Stale = НЕТ БЭКАПА { $age }
 Concern-Slow =
-    { $band ->
-        [very_slow] ОЧЕНЬ МЕДЛЕННО
-       *[other] МЕДЛЕННО
+    { $is_only_the_disk ->
+        [yes] МЕДЛЕННЫЙ диск
+       *[no]
+            { $band ->
+                [very_slow] ОЧЕНЬ МЕДЛЕННО
+               *[other] МЕДЛЕННО
+            }
     }
 Concern-Slower = медленнее на { $by }
 Concern-Smaller = { $size } вместо { $usual }
@@ -647,7 +651,7 @@ Incident-BusyDisk =
 Incident-BusyProcessor = Перед началом теста процессор нагружала другая программа.
 Incident-SelinuxEnforcing = SELinux работает в режиме enforcing. Это может вызывать неожиданные ошибки доступа.
 Incident-FewOpenFiles = Лимит открытых файлов меньше 1024.
-Incident-Stored = { $message }
+Incident-Stored = { TROUBLE($message) }
 
 Failure-Said = { $text }
 Failure-Ended = gbak завершился, { TERM($status) }

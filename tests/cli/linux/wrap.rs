@@ -409,3 +409,52 @@ fn restores_are_recorded_and_a_log_with_our_lines_counts_each_run_once() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Firebird"]
+fn a_log_with_our_lines_and_reports_reads_alike_in_every_language() {
+    let script = r#"
+        job() { date '+%F %T start'; "$0" run "$@"; date '+%F %T end'; sleep 1; }
+        exec >log 2>&1
+        job -- gbak -b -g db.fdb a.fbk
+        job --verbose -- gbak -b -g db.fdb b.fbk
+        job --embedded db.fdb c.fbk
+        job -- gbak -b -g missing.fdb d.fbk
+        job -- gbak -c a.fbk new.fdb
+        job -- gbak -c a.fbk db.fdb"#;
+    for language in gbakmeter::words::Language::all() {
+        let site = small_site();
+        succeed(
+            site.program("sh", &["-c", script, PROGRAM])
+                .env("GBAKMETER_LANG", language.code),
+        );
+        let (log, report) = (site.read("log"), site.json(&["analyze", "log"]));
+        assert!(
+            log.contains(&language.words().say(&gbakmeter::verdict::Rating::Failed)),
+            "{log}"
+        );
+        let backups = report["backups"].as_array().unwrap();
+        assert_eq!(
+            column(&report["backups"], "status"),
+            "ok ok ok failed",
+            "{log}"
+        );
+        assert!(
+            backups[..3]
+                .iter()
+                .all(|backup| backup["mb_per_s"].is_number()),
+            "{log}"
+        );
+        assert_eq!(column(&report["restores"], "status"), "ok failed", "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn our_lines_in_a_log_do_not_follow_the_systems_language() {
+    let site = small_site();
+    let mut job = site.command(&["run", "--", "gbak", "-b", "missing.fdb", "a.fbk"]);
+    job.env_remove("GBAKMETER_LANG")
+        .env("LC_ALL", "ru_RU.UTF-8");
+    Ran::from(job.output().unwrap()).says("missing.fdb: FAILED");
+}
