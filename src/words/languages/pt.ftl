@@ -70,12 +70,12 @@ obstacle-reason =
        *[not_run] esse teste não foi feito
         [no_access] esta conta não tem como fazer o teste
         [cached] os dados vieram de um cache
-        [in_memory] quem respondeu ao teste foi a memória
-        [no_login] não há login, nem pasta em que gravar nesse disco
+        [in_memory] o teste mediu a memória, e não o disco
+        [no_login] não há login, nem pasta com permissão de gravação nesse disco
         [no_answer] o servidor não respondeu
-        [forced_writes_off] o forced writes está desligado, e não há pasta em que gravar nesse disco
-        [read_only] o banco é somente leitura, e não há pasta em que gravar nesse disco
-        [triggers] o banco tem triggers de transação, e não há pasta em que gravar nesse disco
+        [forced_writes_off] o forced writes está desligado, e não há pasta com permissão de gravação nesse disco
+        [read_only] o banco é somente leitura, e não há pasta com permissão de gravação nesse disco
+        [triggers] o banco tem triggers de transação, e não há pasta com permissão de gravação nesse disco
         [too_far] a conexão é lenta demais para medir commits com este tipo de login
         [busy_processor] o processador estava ocupado demais
         [other_users] outros usuários estavam fazendo commits
@@ -240,11 +240,11 @@ Rating-NoFigures = velocidade desconhecida (sem tamanho nem tempo)
 DiskAnswer-Slow = O disco está lento? Sim. Isso foi medido.
 DiskAnswer-Suspect = O disco está lento? É possível. Os números sugerem isso, mas não provam.
 DiskAnswer-Unproven = O disco está lento? Não se sabe. Este resultado não mostra a velocidade dos discos.
-DiskAnswer-NotTheLimit = O disco está lento? Ele não limitou este backup. A velocidade dele não foi testada.
+DiskAnswer-NotTheLimit = O disco está lento? Ele não limitou este backup. A velocidade do disco em si não foi testada.
 DiskAnswer-LikelyOk = O disco está lento? Provavelmente não, mas um cache pode esconder um disco lento.
 DiskAnswer-Ok = O disco está lento? Não. Ele é rápido o bastante para os backups.
 DiskAnswer-OkInAllParts = O disco está lento? Não. Leitura, commits e gravação são rápidos o bastante.
-DiskAnswer-NotAllTested = O disco está lento? Não no que foi testado, mas uma ou mais partes são desconhecidas.
+DiskAnswer-NotAllTested = O disco está lento? Nas partes testadas, não. Mas falta o resultado de uma ou mais partes.
 DiskAnswer-ByStatistics = Cada variação é avaliada com um intervalo de confiança de 95%.
 
 ## Findings: a backup with no speed
@@ -270,7 +270,7 @@ Finding-KnownFault =
 Finding-Failed = O backup falhou.
 Finding-Incomplete = Nada mostra que o backup terminou. Ele foi interrompido, ou ainda está rodando, ou falta o fim do log ou do arquivo.
 Finding-TimeLost = As datas do arquivo não mostram quando o backup terminou. O arquivo é uma cópia, ou o gbak rodou em outro fuso horário.
-Finding-NbackupWithoutSize = O nbackup não informa o tamanho do seu arquivo.
+Finding-NbackupWithoutSize = O nbackup não informa o tamanho do arquivo que gera.
 Finding-NoSize = O tamanho do backup não está registrado.
 Finding-NoTime = A duração do backup não está registrada.
 Finding-OnlyUpperBound = O tempo registrado inclui outras tarefas, ou não é exato. O backup em si pode ter sido muito mais rápido.
@@ -284,12 +284,12 @@ Finding-SlowByFiguresAlone = Uma velocidade de 20 MB/s ou menos é lenta. A caus
 Finding-SlowForUnknownCause = O backup está lento, e a causa é desconhecida.
 Finding-ServerIsRemote = O servidor está em outra máquina, por isso os discos e o processador dele não são visíveis daqui.
 Finding-ManyRoundTrips = O gbak enviou um número muito grande de requisições, por isso a causa pode ser a rede.
-Finding-TooFewSamples = Ele foi observado por muito pouco tempo.
+Finding-TooFewSamples = O tempo de observação foi curto demais.
 Finding-DatabaseWasWritten = A coleta de lixo ou outros usuários gravaram no banco durante o backup.
 Finding-MixedWithOtherUsers = Não foi possível separar o trabalho de outros usuários do trabalho do backup.
 Finding-ReaderMaySetThePace = O gargalo pode ser o programa que lê a saída do gbak.
-Finding-MostlyWaited = O gbak e o servidor usaram o processador em só { $share } do tempo, logo o backup quase só esperou. O Windows não mostra pelo quê.
-Finding-WaitsAreHidden = Este sistema não mostra a esta conta pelo que o backup esperou.
+Finding-MostlyWaited = O gbak e o servidor usaram o processador em só { $share } do tempo, logo o backup passou a maior parte do tempo esperando. O Windows não mostra o motivo da espera.
+Finding-WaitsAreHidden = Este sistema não mostra a esta conta o motivo da espera do backup.
 Finding-NoSingleCause = Nenhuma causa, sozinha, ocupou metade do tempo.
 
 Finding-DatabaseDiskIsLimit = O gargalo é o disco do banco: o backup esperou por ele durante { $share } do tempo.
@@ -298,19 +298,19 @@ Finding-SharedDiskIsLimit = O banco e o backup estão no mesmo disco. Esse disco
 Finding-BothDisksAreLimit = O gargalo são os dois discos: o backup esperou por eles durante { $share } do tempo.
 Finding-WaitedForProcessor = O gargalo é o processador: o backup esperou por um núcleo livre durante { $share } do tempo.
 Finding-SlowWithOtherSuspect = Uma velocidade de 20 MB/s ou menos é lenta. A causa pode ser um disco, mas também o comando do gbak.
-Finding-WentThroughAConnection = Sem -se, todos os dados passam por uma conexão com o servidor, o que pode ser muitas vezes mais lento.
-Finding-LacksNoGarbageSwitch = Sem -g, o gbak também faz coleta de lixo, o que pode ser muitas vezes mais lento.
+Finding-WentThroughAConnection = Sem -se, todos os dados passam por uma conexão com o servidor, o que pode ser várias vezes mais lento.
+Finding-LacksNoGarbageSwitch = Sem -g, o gbak também faz coleta de lixo, o que pode ser várias vezes mais lento.
 Finding-ProcessorIsLimit = O gargalo é o processador: o backup ficou processando durante { $share } do tempo.
 Finding-ConnectionIsLimit = O gargalo é a conexão: o gbak enviou { $round_trips } requisições ao servidor para cada MB.
 Finding-GarbageIsLimit = O gargalo é a coleta de lixo: o backup passou { $share } do tempo gravando no banco.
 Finding-Device = O dispositivo é { $name }.
-Finding-AtTheSpeedOfItsDisk = O backup rodou na velocidade do seu disco.
+Finding-AtTheSpeedOfItsDisk = O backup rodou no limite de velocidade do disco.
 Finding-FasterFromCache = O gargalo é o disco do banco: do cache, os mesmos dados vieram { gain-in-times } mais rápido.
 Finding-ShortOfProcessor = O processador está sobrecarregado: um programa recebe só { $share } de um núcleo.
 Finding-FasterByService = O gargalo é a conexão: sem ela, os mesmos dados passaram { gain-in-times } mais rápido.
 Finding-OnlyTheProcessorIsLeft = O gargalo é o processador: lendo do cache, o backup não ficou mais rápido.
 Finding-SpentOnGarbage = Sem -g, o backup passou { $share } do tempo na coleta de lixo.
-Finding-TryWorkers = O Firebird 5 também pode usar os núcleos ociosos: experimente -par { $count }. Isso não foi medido.
+Finding-TryWorkers = O Firebird 5 também pode usar os núcleos ociosos: experimente -par { $count }. Esse ganho não foi medido.
 
 ## Findings: a fast backup
 
@@ -332,7 +332,7 @@ Finding-PaceSetBy =
 
 ## Findings: disk tests
 
-typical-of-a-hard-disk = Isso é típico de um disco rígido, ou de um volume compartilhado com muitos outros.
+typical-of-a-hard-disk = Isso é típico de um disco mecânico (HD), ou de um volume compartilhado com muitos outros usuários.
 Finding-TestedSlow =
     { $duty ->
        *[reading] O disco do banco está lento: ele lê só { $speed }.
@@ -392,7 +392,7 @@ Finding-ChangedAtRecord =
 Finding-FellLately = A velocidade caiu { $by } nos últimos { $days } dias, de { $before } para { $after }.
 Finding-Shrank = O último backup tem só { $size }, quando o normal é { $usual }.
 Finding-TooOld = O último backup foi feito há { $age }, mais do que --max-age permite.
-Finding-Stopped = Os backups dele pararam { $age } antes do backup mais recente deste relatório.
+Finding-Stopped = Os backups deste banco pararam { $age } antes do backup mais recente deste relatório.
 Finding-WillOutgrow = Se a tendência continuar, o backup vai passar de { $window } por volta de { $date } (entre { $earliest } e { $latest }).
 Finding-HasOutgrown = Desde { $date }, o backup costuma levar mais de { $window }.
 Finding-Overran =
@@ -414,14 +414,14 @@ Finding-Unlike = Os dois lados não podem ser comparados. { $mismatch }
 Finding-TooNoisy = Há poucas execuções, ou elas variam demais.
 Finding-BenchmarkAlone = Um benchmark é útil quando é comparado com outro, feito depois de uma mudança.
 Finding-RestoreAlone = Uma restauração também recria todos os índices, por isso o tempo dela diz pouco sobre os discos.
-Finding-RestoreFailed = A última restauração não deu certo, por isso nada mostra que o backup pode ser restaurado.
-Finding-RestoreOfFailed = A última restauração de { $name } não deu certo, por isso nada mostra que o backup dele pode ser restaurado.
-Finding-SeveralFigures = Não é certo qual tamanho e qual tempo são de um mesmo backup concluído. Os tamanhos são: { $sizes }. Os tempos são: { $times }.
+Finding-RestoreFailed = A última restauração não deu certo, por isso nada comprova que o backup possa ser restaurado.
+Finding-RestoreOfFailed = A última restauração de { $name } não deu certo, por isso nada comprova que o backup dele possa ser restaurado.
+Finding-SeveralFigures = Não está claro qual tamanho e qual tempo são de um mesmo backup concluído. Os tamanhos são: { $sizes }. Os tempos são: { $times }.
 Finding-NothingFound = A entrada não tem nenhum backup nem resultado de benchmark.
 
 Mismatch-OtherDatabase = São bancos diferentes.
 Mismatch-Stopped = Não há backup com velocidade conhecida depois da mudança.
-Mismatch-LatestLost = O último registro está danificado, e pode ser uma falha.
+Mismatch-LatestLost = O último registro está danificado, e pode ser de um backup que falhou.
 Mismatch-Differs =
     { $aspect ->
        *[switches] As opções do gbak são diferentes: { $before } antes, { $after } depois.
@@ -446,7 +446,7 @@ Mismatch-Stored = O motivo: { $text }.
 
 Advice-Remedy =
     { $fault ->
-       *[login] Confira ISC_USER e ISC_PASSWORD, ou informe `--user` e `--password-file`. A autenticação confiável exige um servidor que aceite a sua conta do Windows.
+       *[login] Confira ISC_USER e ISC_PASSWORD, ou informe `--user` e `--password-file`. A autenticação integrada (trusted) exige um servidor que aceite a sua conta do Windows.
         [cannot_start] Confira o caminho do gbak, e se a biblioteca cliente do Firebird está instalada. `gbak -z` deve mostrar uma versão.
         [no_room] Libere espaço, ou escolha outra pasta. Um backup precisa de cerca de 60% do tamanho do banco.
         [log_exists] Apague ou renomeie o log antigo antes de cada backup.
@@ -468,7 +468,7 @@ Advice-AnalyzeTheOriginal = Analise o log do backup, ou o arquivo original na m�
 Advice-ListTheNbackupFile = Liste o arquivo .nbk no log depois do backup, com `ls -l` ou `dir`.
 Advice-RecordSizeAndTime = Acrescente `-v -st T` ao comando do gbak, ou ponha `gbakmeter run --` antes dele. Para as noites passadas, analise os arquivos .fbk junto com o log.
 
-Advice-Check = Rode `gbakmeter check { $database } BACKUP_FOLDER` no servidor do banco. Bastam um login e cerca de 20 segundos.
+Advice-Check = Rode `gbakmeter check { $database } BACKUP_FOLDER` no servidor do banco. Basta um login, e leva cerca de 20 segundos.
 Advice-CheckIfStillSlow = Se os usuários reclamarem de lentidão, rode `gbakmeter check { $database } BACKUP_FOLDER` no servidor do banco.
 Advice-Probe = Teste os discos sem o cache: `gbakmeter probe { $database } BACKUP_FOLDER`.
 Advice-ProbeForTheHost = Meça os dois discos para a equipe de hospedagem: `gbakmeter probe { $database } BACKUP_FOLDER`.
@@ -477,7 +477,7 @@ Advice-CheckWithALogin = Rode `gbakmeter check localhost:DATABASE BACKUP_FOLDER`
 Advice-AskForAScratchFolder = Peça uma pasta com permissão de gravação no volume do banco, e informe-a ao `gbakmeter check` com `--scratch`.
 Advice-AskForTheFioJob = Peça a um administrador que rode nesse disco o job do fio gerado por `gbakmeter probe --print-job`. O `gbakmeter analyze` lê a saída dele.
 Advice-GiveAWritableFolder = Informe uma pasta do disco de backup em que esta conta possa gravar.
-Advice-AllowTheSample = Para testar também com um backup real, corrija o que impediu a amostra. Uma observação diz o que foi.
+Advice-AllowTheSample = Para testar também com um backup real, corrija o que impediu o backup de amostra. O motivo está nas observações.
 Advice-LetTheSystemCache = No firebird.conf, defina `FileSystemCacheThreshold` acima do número de buffers de página, ou `UseFileSystemCache = true` a partir do Firebird 4.
 Advice-TimeAWholeBackup = Para ter certeza, meça um backup completo quando o banco não estiver no cache: `gbakmeter run DATABASE BACKUP_FOLDER`.
 Advice-UseRealDisks = Meça de novo com o banco e o backup nos discos reais.
@@ -485,10 +485,10 @@ Advice-UseAPlainFile = Meça um backup que seja gravado em arquivo.
 Advice-MeasureWhenQuiet = Meça de novo quando houver poucos usuários, ou acrescente `--service`.
 Advice-KeepAHistory = Para perceber mudanças no futuro, acrescente `--record history.jsonl`.
 
-Advice-SendToTheHost = Peça um volume mais rápido à equipe de hospedagem. Os relatórios em HTML e Markdown trazem a solicitação, com os números e um teste para ela rodar.
+Advice-SendToTheHost = Peça um volume mais rápido à equipe de hospedagem. Os relatórios em HTML e Markdown trazem a solicitação, com os números e um teste para a equipe rodar.
 Advice-FindOtherDiskLoad = Descubra o que mais usava esse disco, e mude essa tarefa ou o backup para outro horário.
 Advice-MoveTheBackup = Grave o backup em outro disco físico, e meça de novo.
-Advice-AskAboutStealTime = Pergunte à equipe de hospedagem sobre o steal time. O host tirou desta máquina { $share } do tempo de processador.
+Advice-AskAboutStealTime = Pergunte à equipe de hospedagem sobre o steal time. O host deixou de entregar a esta máquina { $share } do tempo de processador.
 Advice-RaiseTheQuota = Aumente a cota de processador do contêiner. O backup chegou ao limite dela.
 Advice-FindOtherProcessorLoad = Descubra o que mais usava o processador, ou peça mais núcleos à equipe de hospedagem.
 Advice-LeaveOutZip = Meça de novo sem `-zip`, que ocupa um núcleo inteiro.
@@ -498,9 +498,9 @@ Advice-RepeatWithService =
        *[no] Repita o backup no servidor com `gbak -se localhost:service_mgr`. Se continuar lento, rode `gbakmeter check`.
     }
 Advice-GiveTheBackupToo = Para avaliar os discos, analise o log de um backup, ou o arquivo .fbk dele.
-Advice-RepeatTheRestore = Corrija o erro e rode a restauração de novo. Guarde os backups antigos até que um seja restaurado.
+Advice-RepeatTheRestore = Corrija o erro e rode a restauração de novo. Guarde os backups antigos até conseguir restaurar um backup.
 Advice-Rate = Escolha o tamanho do arquivo de backup e o tempo dele, por exemplo: `gbakmeter rate { $arguments }`.
-Advice-UseTheService = Deixe o servidor gravar o backup: use `gbak -se`, ou `--service` aqui.
+Advice-UseTheService = Deixe o servidor gravar o backup: use `gbak -se`, ou `--service` no gbakmeter.
 Advice-MeasureTheService = Para ver quanto `-se` ajuda aqui, rode `gbakmeter check { $database } BACKUP_FOLDER`.
 Advice-UseThisCommand = Faça o backup com `{ $command }`. Ele foi { times-as-fast } com os mesmos dados. Com `-g`, rode o sweep à parte.
 Advice-WriteAFileWithService = Com `-se`, grave em um arquivo. Com `stdout`, todos os dados passam pela conexão.
@@ -529,7 +529,7 @@ Advice-Investigate =
 Advice-RerunAlike = Meça um dos lados de novo, do mesmo jeito que o outro.
 Advice-FindWhyBackupsStopped = Descubra por que esses backups pararam. Para comparar só outro banco, informe `--database`.
 Advice-CompareAfterTheNextBackup = Confira se o último backup está bom, e compare de novo depois do próximo.
-Advice-RerunMore = Meça de novo. Deve ser suficiente fazer mais { count-of-runs } de cada lado, aproximadamente.
+Advice-RerunMore = Meça de novo. Deve bastar fazer cerca de { count-of-runs } a mais de cada lado.
 Advice-RerunWhenQuiet = Meça de novo quando a máquina estiver menos ocupada. Só fazer mais execuções não vai bastar.
 Advice-RerunForLatency = Meça de novo para confirmar. A latência subiu, mas menos que a tolerância.
 Advice-RepeatAfterTheChange = Repita o teste depois da mudança, e então rode `gbakmeter compare BEFORE AFTER`.
@@ -546,7 +546,7 @@ Caveat-Understood = O tamanho e o tempo foram tirados de uma frase. Confira se s
 Caveat-NoFacts = O servidor não informou o tamanho e as configurações do banco.
 Caveat-NoDuration = A duração não está registrada, por isso não há velocidade.
 Caveat-NoSize = O tamanho não está registrado, por isso não há velocidade.
-Caveat-UpperBound = Só se conhece o maior tempo possível.
+Caveat-UpperBound = Só se conhece o limite máximo da duração.
 Caveat-Copied = As datas do arquivo não batem com o início do backup. É uma cópia, ou veio de outro fuso horário (veja --utc-offset).
 Caveat-FileTimes = O tempo vai do início registrado no cabeçalho do arquivo até a última alteração dele.
 Caveat-AssumedClock =
@@ -561,7 +561,7 @@ Caveat-EstimatedSize =
     }
 Caveat-Rounded = O tamanho ou o tempo está arredondado no log, por isso a velocidade não é exata.
 Caveat-Sampled = Só o começo de um backup foi medido. As tabelas seguintes podem ser mais rápidas ou mais lentas.
-Caveat-Paused = O backup ficou parado uma vez, por { $time }. O servidor ou a máquina dele pode ter sido pausado.
+Caveat-Paused = O backup ficou parado uma vez, por { $time }. Pode ter havido uma pausa do servidor ou da máquina dele.
 Caveat-Nbackup = As faixas são para o gbak, e não valem para o nbackup.
 Caveat-TooShort = O backup foi curto demais para dizer muito sobre um disco.
 Caveat-Small = O backup tem menos de 5 GB, por isso pode caber inteiro em um cache.
@@ -570,7 +570,7 @@ Caveat-Piped = O backup foi para um pipe ou um dispositivo, por isso a gravaçã
 Caveat-Compressed = O backup é compactado. Os discos são mais rápidos do que a velocidade dele sugere.
 Caveat-Parallel = Vários workers leram ao mesmo tempo. As faixas são para um só, por isso a classificação é otimista.
 Caveat-Partial = O backup deixa de fora dados de tabelas, por isso a velocidade dele diz pouco sobre os discos.
-Caveat-GarbageCollection = Sem -g, o gbak também faz coleta de lixo. Isso pode deixá-lo muitas vezes mais lento.
+Caveat-GarbageCollection = Sem -g, o gbak também faz coleta de lixo. Isso pode deixá-lo várias vezes mais lento.
 Caveat-RemoteServer = O servidor está em outra máquina. Os discos e o processador dele não são visíveis daqui.
 Caveat-Cached = Boa parte do banco veio do cache, por isso o disco dele pode ser mais lento do que isto.
 Caveat-SameDevice = O banco e o backup estão no mesmo disco. As faixas são para dois discos.
@@ -580,7 +580,7 @@ Caveat-OtherLoad = Outro programa estava usando os mesmos discos.
 Caveat-LoadUnseen = Esta conta não consegue ver se outros programas também usavam esse disco.
 Caveat-BusyServer = Havia outros usuários no servidor.
 Caveat-Paced = O teste de disco fez muitas pausas, para não atrasar outros usuários. Ele pode não perceber um limite de velocidade.
-Caveat-NotDirect = A memória respondeu a um teste de disco, por isso esse teste não diz nada sobre o disco.
+Caveat-NotDirect = Um dos testes mediu a memória, por isso ele não diz nada sobre o disco.
 Caveat-ScratchFile = O teste de leitura usou um arquivo temporário, e não o banco. Esse arquivo pode ter ficado no cache do host.
 Caveat-FioReplaced = O teste embutido rodou no lugar do fio, porque outros usuários podem estar gravando neste disco e o fio não faz pausas.
 Caveat-ShortRun = Uma execução de poucos segundos significa pouco. Deixe rodar por 10 s ou mais.
@@ -592,7 +592,7 @@ Incident-UnreadableRow = Uma linha foi ignorada.
 Incident-DamagedLatest = O último registro está danificado, por isso o backup mais recente pode estar faltando.
 Incident-DamagedRecord = Um registro danificado foi ignorado.
 Incident-MoreDamagedRecords = Outros registros danificados que foram ignorados: { $count }.
-Incident-EmptyServer = Um servidor não tem nenhum backup na sua pasta.
+Incident-EmptyServer = A pasta de um dos servidores não tem nenhum backup.
 Incident-CrowdedFolder = Uma pasta parece conter vários servidores, e --fleet os tratou como um só. Dê uma pasta a cada um, ou retire --fleet.
 Incident-SecondSizeColumn = A planilha tem mais de uma coluna de tamanho, e só a primeira foi lida. Escolha uma com --column.
 Incident-SeveralFigures = Um texto tem estes tamanhos: { $sizes }. E tem estes tempos: { $times }. Classifique o par certo, por exemplo: `gbakmeter rate { $arguments }`.
@@ -603,7 +603,7 @@ Incident-ReadTestSkipped = O teste de leitura não foi feito.
 Incident-WriteTestSkipped = O teste de gravação não foi feito.
 Incident-CommitTestSkipped = O teste de commits não foi feito: { obstacle-reason }.
 Incident-DatabaseFileNotHere = O teste de leitura não foi feito, porque o arquivo do banco não foi encontrado nesta máquina.
-Incident-SamplesUnlike = Cada amostra pode encontrar no cache uma parte maior do banco do que a anterior. Acrescente --cold para igualá-las.
+Incident-SamplesUnlike = Cada amostra pode encontrar no cache uma parte maior do banco do que a anterior. Acrescente --cold para igualar as condições.
 Incident-FailedRun = Uma execução teve erros, por isso não foi contada.
 Incident-FailedBackups =
     { $side ->
@@ -682,11 +682,11 @@ Title-Summary =
         [1] Uma execução
        *[other] Resumo de { $runs } execuções
     }
-Title-Databases = Bancos, a começar pelo mais urgente
+Title-Databases = Bancos, por ordem de urgência
 Title-Parts = As três partes
 Title-Request = Solicitação à equipe de hospedagem
-Title-Faster = Um backup mais rápido
-Title-Experiments = A mesma amostra de novo
+Title-Faster = Como acelerar o backup
+Title-Experiments = Repetição da mesma amostra
 Title-DiskTests = Testes de disco
 Title-BeforeAndAfter = Antes e depois
 Title-WhatDiffers = O que mudou, a começar pela causa mais provável
@@ -721,10 +721,10 @@ Column-Median = mediana
 Column-Change = variação
 Column-Runs = execuções
 Column-Failed = falhas
-Column-Missing = faltas
+Column-Missing = ausentes
 Column-Size = tamanho
 Column-Time = tempo
-Column-Share = parcela
+Column-Share = fração
 Column-Records = registros
 Column-Run = execução
 Column-Mean = média
@@ -766,8 +766,8 @@ Label-Failed = falhas
 Label-Missing = sem backup
 Label-Growth = crescimento
 Label-Window = janela
-Label-LastGoodRestore = último sucesso
-Label-RestoreTime = naquela vez
+Label-LastGoodRestore = última restauração ok
+Label-RestoreTime = na ocasião
 Label-RestoreTrend = tendência
 Label-Reads = leitura
 Label-Writes = gravação
@@ -858,7 +858,7 @@ Phrase-Pattern =
     }
 Phrase-Depth = fila { $depth }
 
-Phrase-OfReference = { $share } do desktop de referência com RAID 1 ({ $reference })
+Phrase-OfReference = { $share } da velocidade do desktop de referência com RAID 1 ({ $reference })
 Phrase-NearestCase = Caso publicado mais próximo: { $size } em { $time }
 Phrase-Projection = Isto foi uma amostra. Um backup completo levaria de { $least } a { $most }.
 Phrase-NoProjection = Isto foi uma amostra. Ela não mostra quanto leva um backup completo.
@@ -892,7 +892,7 @@ Phrase-OfOneCore = um programa recebe { $share } de um núcleo
 Phrase-Request =
     { $duty ->
        *[reading] O volume em que está o nosso banco de dados tem leitura lenta demais. Por favor, verifiquem os limites e a carga dele, e aumentem os limites ou movam o volume para um armazenamento mais rápido.
-        [committing] O volume em que está o nosso banco de dados demora demais para confirmar uma gravação pequena. Todo commit espera por isso. Por favor, verifiquem a latência de gravação, ou movam o volume para um armazenamento mais rápido.
+        [committing] O volume em que está o nosso banco de dados demora demais para confirmar uma pequena gravação síncrona. Todo commit espera por isso. Por favor, verifiquem a latência de gravação, ou movam o volume para um armazenamento mais rápido.
         [writing] O volume que recebe os nossos backups tem gravação lenta demais. Por favor, verifiquem os limites e a carga dele, e aumentem os limites ou movam o volume para um armazenamento mais rápido.
     }
 Phrase-UnseenVolume =
@@ -973,24 +973,24 @@ Phrase-Grown =
                *[no] Tamanho { $size }, duração { $time } desde os primeiros backups.
             }
     }
-Phrase-NoForecast = Sem previsão para { $window }: o histórico é curto demais, estável demais ou acabou de mudar. O último backup bom levou { $time }.
-Phrase-NoTimeForWindow = O histórico não tem durações para comparar com { $window }.
+Phrase-NoForecast = Sem previsão para a janela de { $window }: o histórico é curto demais, estável demais ou acabou de mudar. O último backup bom levou { $time }.
+Phrase-NoTimeForWindow = O histórico não tem durações para comparar com a janela de { $window }.
 Phrase-DataAndIndexes = { $result }: { $data } para os dados, { $indexes } para os índices
 Phrase-Ago = { $date }, há { $age }
 Phrase-AgeAgo = há { $age }
-Phrase-Never = nenhum
+Phrase-Never = nenhuma
 Phrase-RestoreTrend = { $change } em { $count } restaurações, em geral { $time }
 Phrase-NoBackups = nenhum backup na entrada
 Phrase-OnlyTheWorst = Seguem os { $count } primeiros. Os demais ({ $rest }) estão no relatório em HTML.
-Phrase-EarlierElsewhere = Backups anteriores, que estão nos relatórios em CSV e JSON: { $count }.
+Phrase-EarlierElsewhere = Os backups anteriores ({ $count }) estão nos relatórios em CSV e JSON.
 
 Phrase-PrimaryAndRuns = * decide o resultado. Execuções: { $before } antes, { $after } depois.
 Phrase-NotComparable = A métrica “{ $metric }” não pode ser comparada. { $mismatch }
-Phrase-MoreRuns = A métrica “{ $metric }” precisa de mais { count-of-runs } de cada lado, aproximadamente.
+Phrase-MoreRuns = A métrica “{ $metric }” precisa de cerca de { count-of-runs } a mais de cada lado.
 Phrase-DayNoise = A métrica “{ $metric }” varia { $noise } de um dia para outro. O intervalo já inclui isso.
 
 Phrase-WithDetail = { $message } ({ $detail })
-Phrase-MoreNotes = Outras observações, que estão no relatório em JSON: { $count }.
+Phrase-MoreNotes = As demais observações ({ $count }) estão no relatório em JSON.
 Phrase-MoreWithVerbose = Há mais informações. Acrescente --verbose para vê-las.
 Phrase-WrittenTo = { $headline }; gravado em { $path }
 
@@ -1005,8 +1005,8 @@ Caption-Scale = ◆ o desktop de referência, ● servidores da pesquisa
 Caption-ThisBackup = Este backup: { $speed }
 Caption-PublishedCase = Da pesquisa: { $size } em { $time }, { $speed }
 Caption-Reference = Desktop de referência: { $speed }
-Caption-TimeShares = Parcela do tempo do backup.
-Caption-Timeline = A velocidade com que o arquivo de backup cresceu. No final, ele não cresce enquanto é descarregado no disco.
+Caption-TimeShares = Fração do tempo do backup.
+Caption-Timeline = A velocidade com que o arquivo de backup cresceu. No final, ele não cresce durante o flush para o disco.
 Caption-Start = início
 Caption-Slice = Até { $until }: { $speed }
 Caption-Nights =
@@ -1036,7 +1036,7 @@ Caption-Probes = Velocidade em escala logarítmica. A marca está em 20 MB/s.
 Caption-TheBackup = o backup
 Caption-Changes = Cada variação com o seu intervalo de confiança de 95%. A faixa sombreada no meio é a tolerância.
 Caption-Made = gerado em { $at }
-Caption-WhatGbakIs = O gbak é o programa de backup do banco de dados Firebird. Ele lê o banco inteiro e grava um arquivo. Assim, o tamanho desse arquivo, dividido pelo tempo, testa os dois discos com trabalho real. Um cache pode deixar o resultado bom demais, e um processador ocupado, ruim demais. Por isso o gbakmeter também observa pelo que um backup em andamento espera, e pode testar os discos diretamente.
+Caption-WhatGbakIs = O gbak é o programa de backup do banco de dados Firebird. Ele lê o banco inteiro e grava um arquivo. Assim, o tamanho desse arquivo, dividido pelo tempo, testa os dois discos com trabalho real. Um cache pode fazer o resultado parecer melhor do que é, e um processador ocupado, pior. Por isso o gbakmeter também observa os motivos de espera de um backup em andamento, e pode testar os discos diretamente.
 Caption-WhereBandsComeFrom = As faixas vêm de uma pesquisa com 30 servidores: { $source }. { $line } ou menos é lento. A referência é um desktop com dois discos rígidos espelhados. 1 MB equivale a 1.048.576 bytes. Gerado pelo gbakmeter { $version }.
 
 ## How a record was read, for --explain
@@ -1076,10 +1076,10 @@ Rule-Statistics = as estatísticas da própria ferramenta
 Rule-TimeCommand = a saída de time ou de Measure-Command
 Rule-Period = um início e um fim na mesma linha
 Rule-SummaryStamps = um início e um fim mostrados depois
-Rule-EnclosingStamps = os horários mais próximos; só um limite, se há outras tarefas entre eles
+Rule-EnclosingStamps = os horários mais próximos; só um limite máximo, se há outras tarefas entre eles
 Rule-StatedTime = uma duração que o script informa
 Rule-MinuteStamps = os horários mais próximos, que não têm segundos
-Rule-Prose = um tamanho e um tempo nas palavras de uma pessoa
+Rule-Prose = um tamanho e um tempo em texto livre
 Rule-NameAndListing = um arquivo listado, com o início no nome
 Rule-SheetRow = uma linha de planilha
 Rule-UserPatterns = os padrões que você informou
@@ -1107,7 +1107,7 @@ Trouble-NotASize = `{ $text }` não é um tamanho: escreva como 21GB, 8.5G ou 22
 Trouble-NotADuration = `{ $text }` não é uma duração: escreva como 18m, "1h 50min", 1:50:00 ou 1080
 
 Trouble-NoGbak = o gbak não foi encontrado. Instale as ferramentas do Firebird, ou informe o caminho do gbak com --gbak
-Trouble-NoGbakOfVersion = o banco é do Firebird { $version }, e nenhum gbak dessa versão foi encontrado. Um backup de outra versão pode não ser restaurável nela. Informe o caminho do gbak certo com --gbak, ou acrescente --service
+Trouble-NoGbakOfVersion = o banco é do Firebird { $version }, e nenhum gbak dessa versão foi encontrado. Um backup feito por outra versão do gbak pode não ser restaurável nesse servidor. Informe o caminho do gbak certo com --gbak, ou acrescente --service
 Trouble-SeveralGbaks = há várias versões do gbak instaladas, e a versão do banco é desconhecida. Informe o caminho do gbak certo com --gbak, ou acrescente --service
 Trouble-MayNotBackUp = este usuário não pode fazer backup do banco; o SYSDBA e o dono do banco podem
 Trouble-NoRoom = falta espaço livre em { $folder }: é preciso cerca de { $needed }, e só dá para usar { $usable }. Escolha outra pasta, ou meça só uma amostra com --for 20s
@@ -1115,7 +1115,7 @@ Trouble-NoRoomForScratch = falta espaço livre em { $folder } para um arquivo te
 Trouble-RanOutOfRoom = o backup foi interrompido antes de encher o disco: { $folder } tem pouco espaço livre. Escolha outra pasta
 Trouble-NoWayToRead = esta conta não pode ler { $path } nem gravar no volume dele
 Trouble-PagesEmptyOrCached = a maioria das páginas das maiores tabelas está vazia, ou no cache do próprio servidor
-Trouble-StoodStill = esta máquina travou várias vezes durante o teste
+Trouble-StoodStill = esta máquina ficou parada várias vezes durante o teste
 
 ## The machine's conditions. A place comes with its preposition.
 

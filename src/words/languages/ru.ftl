@@ -78,11 +78,11 @@ obstacle-reason =
        *[not_run] такой тест не проводился
         [no_access] у этой учётной записи нет способа это проверить
         [cached] данные пришли из кэша
-        [in_memory] тест попал в память, а не на диск
+        [in_memory] тест измерил память, а не диск
         [no_login] нет ни логина, ни папки для записи на этом диске
         [no_answer] сервер не ответил
-        [forced_writes_off] Forced Writes выключен, а папки для записи на этом диске нет
-        [read_only] база открыта только для чтения, а папки для записи на этом диске нет
+        [forced_writes_off] режим Forced Writes выключен, а папки для записи на этом диске нет
+        [read_only] база в режиме «только чтение», а папки для записи на этом диске нет
         [triggers] в базе есть триггеры на транзакции, а папки для записи на этом диске нет
         [too_far] соединение слишком медленное, чтобы замерить коммиты при таком способе входа
         [busy_processor] процессор был слишком занят
@@ -190,7 +190,7 @@ Count-Of =
         [slow] медленных — { $count }
         [slower] замедлившихся — { $count }
         [smaller] уменьшившихся — { $count }
-        [window] с нехваткой окна — { $count }
+        [window] с исчерпанием окна — { $count }
         [unrated] без оценки — { $count }
     }
 Concern-Failed =
@@ -215,13 +215,13 @@ Concern-Slower = медленнее на { $by }
 Concern-Smaller = { $size } вместо { $usual }
 Concern-Window =
     { $has_passed ->
-        [yes] не входит в окно
+        [yes] превышает окно
        *[no] окна хватит до { $date }
     }
 Concern-Overruns =
     { $count ->
-        [few] вышел из окна { $count } раза
-       *[other] вышел из окна { $count } раз
+        [few] превысил окно { $count } раза
+       *[other] превысил окно { $count } раз
     }
 Concern-Unrated = без оценки
 Age-Short = { $time }
@@ -258,7 +258,7 @@ Rating-NoFigures = скорость неизвестна (нет ни разме
 DiskAnswer-Slow = Диск медленный? Да. Это измерено.
 DiskAnswer-Suspect = Диск медленный? Возможно. Цифры на это указывают, но не доказывают.
 DiskAnswer-Unproven = Диск медленный? Неизвестно. Этот результат не показывает скорость дисков.
-DiskAnswer-NotTheLimit = Диск медленный? Этот бэкап ограничивал не он. Его скорость не проверялась.
+DiskAnswer-NotTheLimit = Диск медленный? Этот бэкап он не тормозил. Скорость самого диска не проверялась.
 DiskAnswer-LikelyOk = Диск медленный? Вероятно, нет, но кэш может скрывать медленный диск.
 DiskAnswer-Ok = Диск медленный? Нет. Для бэкапов его скорости хватает.
 DiskAnswer-OkInAllParts = Диск медленный? Нет. Чтение, коммиты и запись достаточно быстрые.
@@ -274,7 +274,7 @@ Finding-KnownFault =
         [no_room] На томе бэкапов закончилось место.
         [log_exists] gbak не может создать файл лога, указанный в -y, или такой файл уже есть.
         [cannot_create] Не удалось создать файл бэкапа.
-        [lock_folder] У этой учётной записи нет доступа к папке блокировок встроенного движка.
+        [lock_folder] У этой учётной записи нет доступа к папке блокировок режима embedded.
         [no_answer] Сервер не ответил.
         [connection_lost] Соединение с сервером оборвалось.
         [file_in_use] Файл базы открыт другим экземпляром Firebird.
@@ -298,7 +298,7 @@ Finding-OnlyUpperBound = Записанное время включает дру
 Finding-Nbackup = Скорость nbackup мало что говорит о дисках.
 Finding-TooShort = Бэкап был слишком коротким, чтобы проверить диск.
 Finding-SlowAndCompressed = Бэкап сжат. При сжатии узким местом обычно становится процессор, а объём прочитанных данных не виден.
-Finding-SlowByFiguresAlone = Скорость 20 МБ/с и ниже — это медленно. Обычно причина в диске базы или в диске бэкапов. Ею может быть и занятый процессор или соединение.
+Finding-SlowByFiguresAlone = Скорость 20 МБ/с и ниже — это медленно. Обычно причина в диске базы или в диске бэкапов. Причиной также могут быть загруженный процессор или соединение.
 Finding-SlowForUnknownCause = Бэкап медленный, причина неизвестна.
 Finding-ServerIsRemote = Сервер находится на другой машине, поэтому его диски и процессор отсюда не видны.
 Finding-ManyRoundTrips = gbak отправил очень много запросов, поэтому причина может быть в сети.
@@ -308,7 +308,7 @@ Finding-MixedWithOtherUsers = Работу других пользователе
 Finding-ReaderMaySetThePace = Узким местом может быть программа, которая читает вывод gbak.
 Finding-MostlyWaited = gbak и сервер занимали процессор лишь { $share } времени, то есть бэкап в основном ждал. Чего именно, Windows не показывает.
 Finding-WaitsAreHidden = Система не показывает этой учётной записи, чего ждал бэкап.
-Finding-NoSingleCause = Ни одна причина не заняла и половины времени.
+Finding-NoSingleCause = Ни на одну из причин не приходится и половины времени.
 
 Finding-DatabaseDiskIsLimit = Узкое место — диск базы: бэкап ждал его { $share } времени.
 Finding-BackupDiskIsLimit = Узкое место — диск бэкапов: бэкап ждал его { $share } времени.
@@ -317,7 +317,7 @@ Finding-BothDisksAreLimit = Узкое место — оба диска: бэк�
 Finding-WaitedForProcessor = Узкое место — процессор: бэкап ждал свободного ядра { $share } времени.
 Finding-SlowWithOtherSuspect = Скорость 20 МБ/с и ниже — это медленно. Причина может быть как в диске, так и в команде gbak.
 Finding-WentThroughAConnection = Без -se все данные идут через соединение с сервером, а это бывает во много раз медленнее.
-Finding-LacksNoGarbageSwitch = Без -g gbak ещё и собирает мусор, а это бывает во много раз медленнее.
+Finding-LacksNoGarbageSwitch = Без ключа -g gbak ещё и собирает мусор, а это бывает во много раз медленнее.
 Finding-ProcessorIsLimit = Узкое место — процессор: вычисления заняли { $share } времени бэкапа.
 Finding-ConnectionIsLimit =
     Узкое место — соединение: на каждый МБ gbak отправлял серверу { $round_trips } { $round_trips ->
@@ -327,21 +327,21 @@ Finding-ConnectionIsLimit =
     }.
 Finding-GarbageIsLimit = Узкое место — сборка мусора: { $share } времени бэкап писал в базу.
 Finding-Device = Устройство: { $name }.
-Finding-AtTheSpeedOfItsDisk = Бэкап шёл со скоростью своего диска.
+Finding-AtTheSpeedOfItsDisk = Бэкап шёл на пределе скорости диска.
 Finding-FasterFromCache = Узкое место — диск базы: из кэша те же данные пришли { gain-faster }.
 Finding-ShortOfProcessor = Процессор перегружен: программе достаётся лишь { $share } одного ядра.
 Finding-FasterByService = Узкое место — соединение: без него те же данные прошли { gain-faster }.
 Finding-OnlyTheProcessorIsLeft = Узкое место — процессор: из кэша бэкап шёл не быстрее.
 Finding-SpentOnGarbage = Без -g бэкап потратил { $share } времени на сборку мусора.
-Finding-TryWorkers = Firebird 5 умеет задействовать и свободные ядра: попробуйте -par { $count }. Это не измерялось.
+Finding-TryWorkers = Firebird 5 умеет задействовать и свободные ядра: попробуйте -par { $count }. Выигрыш от этого не измерялся.
 
 ## Findings: a fast backup
 
 Finding-InMemory = База или бэкап находились в файловой системе в памяти, поэтому этот диск не проверен.
 Finding-Cached = Значительная часть базы пришла из кэша, поэтому её диск не проверен.
-Finding-FastOnRealDisks = Бэкап читал с настоящего диска и писал на настоящий диск быстрее 20 МБ/с.
+Finding-FastOnRealDisks = Бэкап действительно читал с диска и писал на диск со скоростью выше 20 МБ/с.
 Finding-Fast = Бэкап быстрее 20 МБ/с, и это нормальная скорость.
-Finding-FastButNoProof = Бэкап быстрее 20 МБ/с, но бэкап такого рода не проверяет диски.
+Finding-FastButNoProof = Бэкап быстрее 20 МБ/с, но по такому бэкапу нельзя судить о дисках.
 Finding-StillFast = Последний бэкап всё ещё быстрее 20 МБ/с.
 Finding-PaceSetBy =
     { $limit ->
@@ -355,7 +355,7 @@ Finding-PaceSetBy =
 
 ## Findings: disk tests
 
-typical-of-a-hard-disk = Это типично для жёсткого диска или для тома, общего со многими другими машинами.
+typical-of-a-hard-disk = Это типично для HDD или для тома, у которого много других потребителей.
 Finding-TestedSlow =
     { $duty ->
        *[reading] Диск базы медленный: он читает всего { $speed }.
@@ -392,7 +392,7 @@ Finding-NotTested =
         [committing] Коммиты не проверены: { obstacle-reason }.
         [writing] Запись бэкапа не проверена: { obstacle-reason }.
     }
-Finding-FasterThanTested = Бэкап шёл быстрее только благодаря кэшу.
+Finding-FasterThanTested = Бэкап превысил эту скорость только благодаря кэшу.
 Finding-SlowerThanTested = Бэкап шёл медленнее, чем позволяют эти диски, значит, его ограничивало что-то другое.
 
 ## Findings: histories and comparisons
@@ -415,7 +415,7 @@ Finding-ChangedAtRecord =
 Finding-FellLately = За { in-the-last-days } скорость упала на { $by }, с { $before } до { $after }.
 Finding-Shrank = Размер последнего бэкапа всего { $size }, а обычно { $usual }.
 Finding-TooOld = Последнему бэкапу уже { $age }, а это больше, чем допускает --max-age.
-Finding-Stopped = Её бэкапы прекратились за { $age } до самого свежего бэкапа в этом отчёте.
+Finding-Stopped = Бэкапы этой базы прекратились за { $age } до самого свежего бэкапа в этом отчёте.
 Finding-WillOutgrow = Если тенденция сохранится, бэкап будет занимать больше { $window } примерно с { $date } (между { $earliest } и { $latest }).
 Finding-HasOutgrown = С { $date } бэкап обычно занимает больше { $window }.
 Finding-Overran =
@@ -444,7 +444,7 @@ Finding-NothingFound = Во входных данных нет ни бэкапо
 
 Mismatch-OtherDatabase = Это разные базы.
 Mismatch-Stopped = После изменения нет ни одного бэкапа с известной скоростью.
-Mismatch-LatestLost = Последняя запись повреждена, и это может быть сбой.
+Mismatch-LatestLost = Последняя запись повреждена; возможно, в ней был отмечен сбой бэкапа.
 Mismatch-Differs =
     { $aspect ->
        *[switches] Различаются ключи gbak: до — { $before }, после — { $after }.
@@ -469,14 +469,14 @@ Mismatch-Stored = Причина: { $text }.
 
 Advice-Remedy =
     { $fault ->
-       *[login] Проверьте ISC_USER и ISC_PASSWORD или укажите `--user` и `--password-file`. Для доверительного входа сервер должен принимать вашу учётную запись Windows.
+       *[login] Проверьте ISC_USER и ISC_PASSWORD или укажите `--user` и `--password-file`. Для доверительной аутентификации сервер должен принимать вашу учётную запись Windows.
         [cannot_start] Проверьте путь к gbak и наличие клиентской библиотеки Firebird. `gbak -z` должен вывести версию.
         [no_room] Освободите место или выберите другую папку. Бэкапу нужно около 60% от размера базы.
         [log_exists] Удаляйте или переименовывайте старый лог перед каждым бэкапом.
         [cannot_create] Проверьте, что папка существует и доступна для записи. С `-se` в неё пишет учётная запись сервера. nbackup, кроме того, не пишет в существующий файл.
         [lock_folder] Работайте через сервер: укажите базу как `localhost:PATH`, с паролем.
         [no_answer] Проверьте, что сервер запущен. Затем проверьте хост и порт: `host/3050:PATH`.
-        [connection_lost] Поищите в firebird.log на сервере падение, остановку или сетевую ошибку.
+        [connection_lost] Поищите в firebird.log на сервере сообщения о падении, остановке или сетевой ошибке.
         [file_in_use] Работайте через сервер: укажите базу как `localhost:PATH`.
         [no_file_rights] Дайте учётной записи сервера права на чтение и запись файла. С `--embedded` эти права нужны вашей учётной записи.
         [not_found] Проверьте путь или алиас. При работе через сервер указывайте полный путь, каким его видит сервер.
@@ -491,16 +491,16 @@ Advice-AnalyzeTheOriginal = Проанализируйте лог бэкапа �
 Advice-ListTheNbackupFile = После бэкапа выводите в лог размер файла .nbk командой `ls -l` или `dir`.
 Advice-RecordSizeAndTime = Добавьте `-v -st T` в команду gbak или поставьте перед ней `gbakmeter run --`. Для прошлых ночей проанализируйте файлы .fbk вместе с логом.
 
-Advice-Check = Выполните `gbakmeter check { $database } BACKUP_FOLDER` на сервере базы. Нужны только логин и около 20 секунд.
+Advice-Check = Выполните `gbakmeter check { $database } BACKUP_FOLDER` на сервере базы. Нужен только логин; проверка займёт около 20 секунд.
 Advice-CheckIfStillSlow = Если пользователи жалуются на скорость, выполните `gbakmeter check { $database } BACKUP_FOLDER` на сервере базы.
 Advice-Probe = Проверьте диски в обход кэша: `gbakmeter probe { $database } BACKUP_FOLDER`.
 Advice-ProbeForTheHost = Измерьте оба диска для администраторов хостинга: `gbakmeter probe { $database } BACKUP_FOLDER`.
-Advice-CheckForTheHost = Получите заявку для администраторов хостинга: `gbakmeter check { $database } BACKUP_FOLDER -o report.html`.
+Advice-CheckForTheHost = Подготовьте заявку для администраторов хостинга: `gbakmeter check { $database } BACKUP_FOLDER -o report.html`.
 Advice-CheckWithALogin = Выполните `gbakmeter check localhost:DATABASE BACKUP_FOLDER` на сервере базы. Нужен только логин.
 Advice-AskForAScratchFolder = Попросите папку с правом записи на томе базы и укажите её команде `gbakmeter check` в `--scratch`.
 Advice-AskForTheFioJob = Попросите системного администратора запустить на этом диске задание fio из `gbakmeter probe --print-job`. Его вывод прочитает `gbakmeter analyze`.
 Advice-GiveAWritableFolder = Укажите на диске бэкапов папку, в которую эта учётная запись может писать.
-Advice-AllowTheSample = Чтобы проверить и настоящим бэкапом, устраните то, что помешало пробному. Причина указана в примечании.
+Advice-AllowTheSample = Чтобы проверить диски ещё и настоящим бэкапом, устраните то, что помешало пробному. Причина указана в примечании.
 Advice-LetTheSystemCache = В firebird.conf задайте `FileSystemCacheThreshold` больше числа страничных буферов или, начиная с Firebird 4, `UseFileSystemCache = true`.
 Advice-TimeAWholeBackup = Чтобы убедиться, замерьте полный бэкап, когда базы нет в кэше: `gbakmeter run DATABASE BACKUP_FOLDER`.
 Advice-UseRealDisks = Повторите замер, разместив базу и бэкап на их настоящих дисках.
@@ -521,9 +521,9 @@ Advice-RepeatWithService =
        *[no] Повторите бэкап на сервере с `gbak -se localhost:service_mgr`. Если он останется медленным, выполните `gbakmeter check`.
     }
 Advice-GiveTheBackupToo = Чтобы оценить диски, проанализируйте лог бэкапа или его файл .fbk.
-Advice-RepeatTheRestore = Устраните ошибку и повторите восстановление. Храните прежние бэкапы, пока один из них не восстановится.
+Advice-RepeatTheRestore = Устраните ошибку и повторите восстановление. Храните прежние бэкапы, пока не удастся восстановить базу хотя бы из одного бэкапа.
 Advice-Rate = Выберите размер файла бэкапа и его время, например: `gbakmeter rate { $arguments }`.
-Advice-UseTheService = Пусть бэкап пишет сам сервер: используйте `gbak -se`, а здесь — `--service`.
+Advice-UseTheService = Поручите запись бэкапа серверу: используйте `gbak -se` или `--service` в gbakmeter.
 Advice-MeasureTheService = Чтобы узнать, что здесь даёт `-se`, выполните `gbakmeter check { $database } BACKUP_FOLDER`.
 Advice-UseThisCommand = Делайте бэкап командой `{ $command }`. На тех же данных она была { times-as-fast }. С `-g` запускайте sweep отдельно.
 Advice-WriteAFileWithService = С `-se` пишите в файл. При выводе в `stdout` все данные идут через соединение.
@@ -533,12 +533,12 @@ Advice-LookAtProcessorAndSwitches = Посмотрите на загрузку �
 Advice-LookBeyondTheDisks = Если пользователи жалуются на скорость, проверьте процессор и запросы.
 
 Advice-AskWhatChanged = Узнайте, что в то время изменилось на сервере или его хосте. Чтобы найти причину сейчас, выполните `gbakmeter check { $database } BACKUP_FOLDER`.
-Advice-LookForDrift = Проверьте, не заполнен ли том и не выросла ли ночная нагрузка. Чтобы найти причину сейчас, выполните `gbakmeter check { $database } BACKUP_FOLDER`.
-Advice-FindWhyItStopped = Проверьте, что задание бэкапа ещё выполняется и что это его текущий лог. Если база больше не используется, исключите её с помощью `--since`.
-Advice-CheckTheData = Выясните, намеренно ли удалены данные и ту ли базу копирует задание. До тех пор храните прежние бэкапы.
+Advice-LookForDrift = Проверьте, не кончается ли место на томе и не выросла ли ночная нагрузка. Чтобы найти причину сейчас, выполните `gbakmeter check { $database } BACKUP_FOLDER`.
+Advice-FindWhyItStopped = Проверьте, что задание бэкапа по-прежнему запускается и что это его текущий лог. Если база больше не используется, исключите её с помощью `--since`.
+Advice-CheckTheData = Выясните, намеренно ли удалены данные и ту ли базу копирует задание. Пока это не выяснено, храните прежние бэкапы.
 Advice-MakeRoomInTheWindow = Запланируйте более длинное окно или ускорьте бэкап. Чтобы узнать, что его ограничивает, выполните `gbakmeter check { $database } BACKUP_FOLDER`.
 
-Advice-KeepTheChange = Оставьте изменение.
+Advice-KeepTheChange = Изменение можно оставить.
 Advice-RollBack =
     { $suspect ->
         [absent] Откатите изменение, затем ищите причину.
@@ -552,7 +552,7 @@ Advice-Investigate =
 Advice-RerunAlike = Повторите один из замеров тем же способом, что и другой.
 Advice-FindWhyBackupsStopped = Выясните, почему эти бэкапы прекратились. Чтобы сравнить только другую базу, укажите `--database`.
 Advice-CompareAfterTheNextBackup = Проверьте, что последний бэкап исправен, и повторите сравнение после следующего.
-Advice-RerunMore = Повторите замеры. И до, и после нужно сделать ещё примерно { count-of-runs }.
+Advice-RerunMore = Повторите замеры. Вероятно, будет достаточно добавить примерно { count-of-runs } в каждую серию (до и после).
 Advice-RerunWhenQuiet = Повторите замеры, когда машина будет менее занята. Одних дополнительных запусков не хватит.
 Advice-RerunForLatency = Повторите замеры для подтверждения. Задержка выросла, но в пределах допуска.
 Advice-RepeatAfterTheChange = Повторите тест после изменения, затем выполните `gbakmeter compare BEFORE AFTER`.
@@ -562,14 +562,14 @@ Advice-GiveOtherInput = Укажите логи gbak, сделанные с `-v`
 
 Caveat-AmbiguousDate = Дату можно прочитать и как день/месяц, и как месяц/день. Укажите порядок в --date-order.
 Caveat-Joined = Этот же бэкап записан и в другом месте.
-Caveat-Relayed = gbakmeter получил бэкап через канал и записал его в обход кэша.
+Caveat-Relayed = gbakmeter получил бэкап через канал (pipe) и записал его в обход кэша.
 Caveat-Renamed = В имя файла добавлено время, потому что файл с указанным вами именем сервер перезаписал бы.
 Caveat-Displaced = У бэкапа другое имя, потому что во время его работы появился файл с указанным вами именем.
 Caveat-Understood = Размер и время взяты из обычного текста. Проверьте, что они относятся к одному бэкапу.
 Caveat-NoFacts = Сервер не сообщил размер и настройки базы.
 Caveat-NoDuration = Длительность не записана, поэтому скорость неизвестна.
 Caveat-NoSize = Размер не записан, поэтому скорость неизвестна.
-Caveat-UpperBound = Известно только наибольшее возможное время.
+Caveat-UpperBound = Известна только верхняя граница длительности.
 Caveat-Copied = Даты файла не совпадают с началом бэкапа. Это копия или файл из другого часового пояса (см. --utc-offset).
 Caveat-FileTimes = Время отсчитано от начала, записанного в заголовке файла, до его последнего изменения.
 Caveat-AssumedClock =
@@ -584,28 +584,28 @@ Caveat-EstimatedSize =
     }
 Caveat-Rounded = Размер или время в логе округлены, поэтому скорость неточна.
 Caveat-Sampled = Замерено только начало бэкапа. Следующие таблицы могут идти быстрее или медленнее.
-Caveat-Paused = Бэкап один раз простоял { $time }. Возможно, сервер или его машина были приостановлены.
+Caveat-Paused = В работе бэкапа была одна пауза: { $time }. Возможно, сервер или его машина были приостановлены.
 Caveat-Nbackup = Шкала составлена для gbak и к nbackup неприменима.
-Caveat-TooShort = Бэкап был слишком коротким, чтобы судить о диске.
+Caveat-TooShort = Бэкап был слишком коротким, чтобы уверенно судить о диске.
 Caveat-Small = Бэкап меньше 5 ГБ, поэтому может целиком поместиться в кэш.
 Caveat-BeyondSurvey = Это быстрее любого сервера из опубликованного опроса.
-Caveat-Piped = Бэкап ушёл в канал или на устройство, поэтому запись на диск не замерена.
+Caveat-Piped = Бэкап ушёл в канал (pipe) или на устройство, поэтому запись на диск не замерена.
 Caveat-Compressed = Бэкап сжат. Диски быстрее, чем следует из его скорости.
 Caveat-Parallel = Чтение шло в несколько потоков. Шкала составлена для одного потока, поэтому оценка завышена.
-Caveat-Partial = В бэкап не вошли данные таблиц, поэтому его скорость мало что говорит о дисках.
-Caveat-GarbageCollection = Без -g gbak ещё и собирает мусор. Это может замедлить его во много раз.
+Caveat-Partial = В бэкап не вошли данные всех или некоторых таблиц, поэтому его скорость мало что говорит о дисках.
+Caveat-GarbageCollection = Без ключа -g gbak ещё и собирает мусор. Это может замедлить его во много раз.
 Caveat-RemoteServer = Сервер находится на другой машине. Его диски и процессор отсюда не видны.
-Caveat-Cached = Значительная часть базы пришла из кэша, поэтому её диск может быть медленнее.
+Caveat-Cached = Значительная часть базы пришла из кэша, поэтому её диск может быть медленнее, чем показал замер.
 Caveat-SameDevice = База и бэкап находятся на одном диске. Шкала составлена для двух дисков.
 Caveat-MemoryVolume = Один из файлов находился в файловой системе в памяти, а не на диске.
-Caveat-NoDevice = Один из файлов находится в сетевой или overlay-файловой системе, поэтому время его ожидания не видно.
+Caveat-NoDevice = Один из файлов находится в сетевой или overlay-файловой системе, поэтому время ожидания доступа к нему не видно.
 Caveat-OtherLoad = Те же диски использовала другая программа.
 Caveat-LoadUnseen = Эта учётная запись не видит, использовали ли тот же диск другие программы.
 Caveat-BusyServer = На сервере работали другие пользователи.
 Caveat-Paced = Тест диска часто делал паузы, чтобы не мешать другим пользователям. Он мог не заметить ограничение скорости.
-Caveat-NotDirect = Один из тестов попал в память, поэтому о диске он ничего не говорит.
+Caveat-NotDirect = Один из тестов измерил скорость памяти, поэтому о диске он ничего не говорит.
 Caveat-ScratchFile = Тест чтения использовал временный файл, а не базу. Этот файл мог находиться в кэше хоста.
-Caveat-FioReplaced = Вместо fio выполнен встроенный тест: на этот диск могут писать другие пользователи, а fio не умеет делать паузы.
+Caveat-FioReplaced = Вместо fio выполнен встроенный тест: на этот диск, возможно, пишут другие пользователи, а fio не умеет делать паузы.
 Caveat-ShortRun = Запуск на несколько секунд мало что значит. Дайте тесту поработать хотя бы 10 с.
 
 ## What got in the way
@@ -626,7 +626,7 @@ Incident-ReadTestSkipped = Тест чтения пропущен.
 Incident-WriteTestSkipped = Тест записи пропущен.
 Incident-CommitTestSkipped = Тест коммитов пропущен: { obstacle-reason }.
 Incident-DatabaseFileNotHere = Тест чтения пропущен, потому что файл базы на этой машине не найден.
-Incident-SamplesUnlike = Каждая следующая проба может находить в кэше всё большую часть базы. Добавьте --cold, чтобы их уравнять.
+Incident-SamplesUnlike = Каждая следующая проба может находить в кэше всё большую часть базы. Добавьте --cold, чтобы уравнять условия.
 Incident-FailedRun = В одном из запусков были ошибки, поэтому он не учтён.
 Incident-FailedBackups =
     { $side ->
@@ -697,7 +697,7 @@ Title-Next = Далее:
 Title-Rating = В сравнении с другими серверами
 Title-Error = Ошибка
 Title-WhereTheTimeWent = На что ушло время
-Title-SlowestTables = Самые долгие таблицы
+Title-SlowestTables = Таблицы, занявшие больше всего времени
 Title-Backup = Бэкап
 Title-Runs = Запуски
 Title-Summary =
@@ -710,7 +710,7 @@ Title-Databases = Базы, начиная с самых срочных
 Title-Parts = Три составляющие
 Title-Request = Заявка администраторам хостинга
 Title-Faster = Как ускорить бэкап
-Title-Experiments = Та же проба ещё раз
+Title-Experiments = Повтор той же пробы
 Title-DiskTests = Тесты дисков
 Title-BeforeAndAfter = До и после
 Title-WhatDiffers = Отличия, начиная с самой вероятной причины
@@ -724,7 +724,7 @@ Column-Database = база
 Column-Server = сервер
 Column-BackupOf = бэкап базы
 Column-State = состояние
-Column-Window = конец окна
+Column-Window = окно до
 Column-Restore = восстановление
 Column-LastGood = последнее удачное
 Column-Data = данные
@@ -792,7 +792,7 @@ Label-Growth = рост
 Label-Window = окно
 Label-LastGoodRestore = последнее удачное
 Label-RestoreTime = в тот раз
-Label-RestoreTrend = его длительность
+Label-RestoreTrend = тренд восстановлений
 Label-Reads = чтение
 Label-Writes = запись
 Label-Differs = отличие
@@ -834,8 +834,8 @@ Phrase-Trial =
     { $trial ->
         [warm_up] прогрев, не учтён
        *[repeat] повтор
-        [alone] один
-        [stream] вместе
+        [alone] отдельно
+        [stream] параллельно
     }
 Phrase-Route =
     { $route ->
@@ -885,7 +885,7 @@ Phrase-Depth = очередь { $depth }
 Phrase-OfReference = { $share } от скорости эталонного ПК с RAID 1 ({ $reference })
 Phrase-NearestCase = Ближайший опубликованный пример: { $size } за { $time }
 Phrase-Projection = Это была проба. Полный бэкап занял бы от { $least } до { $most }.
-Phrase-NoProjection = Это была проба. Длительность полного бэкапа по ней не видна.
+Phrase-NoProjection = Это была проба. По ней нельзя определить длительность полного бэкапа.
 
 way-of-testing =
     { $way ->
@@ -915,9 +915,9 @@ Phrase-OfOneCore = программе достаётся { $share } одного
 
 Phrase-Request =
     { $duty ->
-       *[reading] Том, на котором находится наша база данных, читает слишком медленно. Просим проверить его лимиты и нагрузку и повысить лимиты либо перенести том на более быстрое хранилище.
-        [committing] Том, на котором находится наша база данных, слишком долго подтверждает небольшую синхронную запись. Этого ждёт каждый коммит. Просим проверить задержку записи либо перенести том на более быстрое хранилище.
-        [writing] Том, на который пишутся наши бэкапы, пишет слишком медленно. Просим проверить его лимиты и нагрузку и повысить лимиты либо перенести том на более быстрое хранилище.
+       *[reading] Том, на котором находится наша база данных, читает слишком медленно. Просим проверить его лимиты и нагрузку, а затем повысить лимиты либо перенести том на более быстрое хранилище.
+        [committing] Том, на котором находится наша база данных, слишком долго подтверждает синхронную запись небольших блоков. Этого ждёт каждый коммит. Просим проверить задержку записи либо перенести том на более быстрое хранилище.
+        [writing] Том, на который пишутся наши бэкапы, пишет слишком медленно. Просим проверить его лимиты и нагрузку, а затем повысить лимиты либо перенести том на более быстрое хранилище.
     }
 Phrase-UnseenVolume =
     { $duty ->
@@ -940,12 +940,12 @@ Phrase-Over = более { $value }
 Phrase-OverAndBetter = более { $least }, лучше { $better }
 Phrase-Reproduce = Чтобы убедиться, выполните эту команду в пустой папке на этом томе, в спокойное время. Она использует только собственный файл и удаляет его.
 Phrase-FasterCommand = На тех же данных эта команда была { times-as-fast }. Выполняйте её на сервере, подставив вместо FILE полный путь бэкапа.
-Phrase-CommandAndGain = `{ $command }` на данных из кэша { times-as-fast }
+Phrase-CommandAndGain = команда `{ $command }` на данных из кэша была { times-as-fast }
 Phrase-WhatServiceMeans = С -se файл пишет сам сервер, поэтому его учётной записи нужно право записи в эту папку.
 Phrase-WhatNoGarbageMeans =
     { $sweeps ->
         [no] С -g бэкап не удаляет старые версии записей. Автоматический sweep в этой базе выключен, поэтому поставьте gfix -sweep в расписание.
-       *[other] С -g бэкап не удаляет старые версии записей. Если до сих пор он это делал, запланируйте gfix -sweep на спокойное время.
+       *[other] С -g бэкап не удаляет старые версии записей. Если раньше он их удалял, запланируйте gfix -sweep на спокойное время.
     }
 
 Phrase-Samples =
@@ -964,7 +964,7 @@ Phrase-OfDatabase =
        *[no] не более { $read } при размере базы { $database }
     }
 Phrase-BackupShare = бэкап составляет { $share } от него
-Phrase-Pages = страница { $size }
+Phrase-Pages = размер страницы { $size }
 Phrase-Buffers =
     { $count ->
         [one] { $count } буфер
@@ -1021,7 +1021,7 @@ Phrase-EarlierElsewhere = Более ранние бэкапы ({ $count }) ес
 
 Phrase-PrimaryAndRuns = * — решающий показатель. Запусков: до — { $before }, после — { $after }.
 Phrase-NotComparable = Показатель «{ $metric }» нельзя сравнить. { $mismatch }
-Phrase-MoreRuns = Для показателя «{ $metric }» и до, и после нужно сделать ещё примерно { count-of-runs }.
+Phrase-MoreRuns = Для показателя «{ $metric }» нужно добавить примерно { count-of-runs } в каждую серию (до и после).
 Phrase-DayNoise = Показатель «{ $metric }» меняется день ото дня на { $noise }. В интервале это учтено.
 
 Phrase-WithDetail = { $message } ({ $detail })
@@ -1031,7 +1031,7 @@ Phrase-WrittenTo = { $headline }; записано в { $path }
 
 Phrase-Stale = НЕТ БЭКАПА { $age }, { $rating }
 Phrase-Undated = дата неизвестна или в будущем, { $rating }
-Phrase-SlowInTests = но тест диска или коммиты были медленными
+Phrase-SlowInTests = но тест диска или коммитов показал низкую скорость
 Phrase-AndMore = и ещё { $count }
 
 ## The page
@@ -1072,8 +1072,8 @@ Caption-Probes = Скорость в логарифмической шкале. 
 Caption-TheBackup = бэкап
 Caption-Changes = Каждое изменение с его 95%-ным доверительным интервалом. Закрашенная середина — допуск.
 Caption-Made = составлен { $at }
-Caption-WhatGbakIs = gbak — программа резервного копирования (бэкапа) СУБД Firebird. Она читает всю базу и пишет один файл. Поэтому размер этого файла, делённый на время, проверяет оба диска реальной работой. Кэш может завысить результат, а занятый процессор — занизить. Поэтому gbakmeter также смотрит, чего ждёт работающий бэкап, и может проверить диски напрямую.
-Caption-WhereBandsComeFrom = Шкала основана на опросе по 30 серверам: { $source }. { $line } и ниже — это медленно. Эталон — настольный ПК с двумя жёсткими дисками в зеркале. 1 МБ равен 1 048 576 байтам. Отчёт составлен программой gbakmeter { $version }.
+Caption-WhatGbakIs = gbak — программа резервного копирования (бэкапа) СУБД Firebird. Она читает всю базу и пишет один файл. Поэтому размер этого файла, делённый на время, показывает скорость обоих дисков под реальной нагрузкой. Кэш может завысить результат, а занятый процессор — занизить. Поэтому gbakmeter также смотрит, чего ждёт работающий бэкап, и может проверить диски напрямую.
+Caption-WhereBandsComeFrom = Шкала основана на данных опроса о 30 серверах: { $source }. { $line } и ниже — это медленно. Эталон — настольный ПК с двумя жёсткими дисками в зеркале. 1 МБ равен 1 048 576 байтам. Отчёт составлен программой gbakmeter { $version }.
 
 ## How a record was read, for --explain
 
@@ -1139,16 +1139,16 @@ Trouble-DamagedDetails = её ячейка `details` повреждена; оч�
 Trouble-TimeOfDay = столбец `{ $heading }` похож на время суток; если это длительность, укажите --column "duration={ $heading }"
 Trouble-NeedsAUnit = { TROUBLE($cause) }; единицу можно указать и в заголовке, и в параметре, например { $option }
 Trouble-Ambiguous = `{ $text }` можно понять по-разному: напишите `{ $first }` или `{ $second }`
-Trouble-NotASize = `{ $text }` — не размер: пишите так: 21GB, 8.5G или 22548578304
-Trouble-NotADuration = `{ $text }` — не длительность: пишите так: 18m, "1h 50min", 1:50:00 или 1080
+Trouble-NotASize = `{ $text }` — не размер: примеры записи: 21GB, 8.5G или 22548578304
+Trouble-NotADuration = `{ $text }` — не длительность: примеры записи: 18m, "1h 50min", 1:50:00 или 1080
 
 Trouble-NoGbak = gbak не найден. Установите утилиты Firebird или укажите путь к gbak в --gbak
-Trouble-NoGbakOfVersion = это база Firebird { $version }, а gbak этой версии не найден. Бэкап другой версии может на ней не восстановиться. Укажите путь к нужному gbak в --gbak или добавьте --service
+Trouble-NoGbakOfVersion = это база Firebird { $version }, а gbak этой версии не найден. Бэкап, сделанный gbak другой версии, может не восстановиться на этом сервере. Укажите путь к нужному gbak в --gbak или добавьте --service
 Trouble-SeveralGbaks = установлено несколько версий gbak, а версия самой базы неизвестна. Укажите путь к нужному gbak в --gbak или добавьте --service
 Trouble-MayNotBackUp = у этого пользователя нет права на бэкап базы; оно есть у SYSDBA и у её владельца
 Trouble-NoRoom = в { $folder } мало свободного места: нужно около { $needed }, а можно занять { $usable }. Выберите другую папку или замерьте только пробу с --for 20s
 Trouble-NoRoomForScratch = в { $folder } не хватает места для временного файла размером { $needed }; выберите другую папку
-Trouble-RanOutOfRoom = бэкап остановлен, пока диск не заполнился: в { $folder } слишком мало свободного места. Выберите другую папку
+Trouble-RanOutOfRoom = бэкап остановлен, чтобы не переполнить диск: в { $folder } слишком мало свободного места. Выберите другую папку
 Trouble-NoWayToRead = эта учётная запись не может ни читать { $path }, ни писать на этот том
 Trouble-PagesEmptyOrCached = большинство страниц самых больших таблиц пусты или находятся в кэше самого сервера
 Trouble-StoodStill = во время теста эта машина раз за разом замирала
@@ -1159,7 +1159,7 @@ Term-FirebirdSetting = настройка Firebird { $name }
 Term-Package = пакет { $name }
 Term-Mitigation = защита ЦП от { $name }
 Term-OperatingSystem = операционная система
-Term-Kernel = ядро
+Term-Kernel = ядро ОС
 Term-Processor = процессор
 Term-Processors = число процессоров
 Term-Memory = память
@@ -1182,7 +1182,7 @@ Term-LoadOnDisk = фоновая нагрузка на диск { TERM($place) }
 Term-FileSystem = файловая система { TERM($place) }
 Term-MountOptions = опции монтирования { TERM($place) }
 Term-DiskModel = модель диска { TERM($place) }
-Term-Scheduler = планировщик диска { TERM($place) }
+Term-Scheduler = планировщик I/O диска { TERM($place) }
 Term-ReadAhead = упреждающее чтение диска { TERM($place) }
 Term-WriteCache = кэш записи диска { TERM($place) }
 Term-Database = базы
