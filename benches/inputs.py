@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 FIRST_NIGHT = datetime(2015, 1, 1, 4)
-SHAPES = ("plain", "statistics", "stamped", "utf-16")
+SHAPES = ("plain", "statistics", "stamped", "utf-16", "restores")
 
 
 def routine_lines(size: int) -> list[str]:
@@ -25,10 +25,11 @@ def routine_lines(size: int) -> list[str]:
 
 
 def nights(shape: str, count: int, total_bytes: int) -> Iterator[bytes]:
-    """Each night's verbose log, between two stamps."""
+    """Each night's verbose log, between two stamps. With `restores`, half of it is the restore that follows."""
     tag = {"statistics": "gbak:  812.345  0.002    120      0 ", "stamped": "@T host gbak[41]: gbak:"}.get(shape, "gbak:")
-    swell = {"plain": 1, "statistics": 2.05, "stamped": 2.25, "utf-16": 2.05}[shape]
+    swell = {"plain": 1, "statistics": 2.05, "stamped": 2.25, "utf-16": 2.05, "restores": 2.1}[shape]
     body = "".join(f"{tag}{line}\n" for line in routine_lines(int(total_bytes / count / swell)))
+    restore_body = body.replace("writing", "restoring").replace("written", "restored")
     for night in range(count):
         start = FIRST_NIGHT + timedelta(days=night)
         end = start + timedelta(seconds=800 + night * 7 % 50)
@@ -36,6 +37,9 @@ def nights(shape: str, count: int, total_bytes: int) -> Iterator[bytes]:
         tail = f"{tag}closing file, committing, and finishing. {(20 << 30) + night * 512} bytes written\n"
         gbak = (head + body).replace("@T", start.isoformat()) + tail.replace("@T", end.isoformat())
         text = f"{start} backup started\n{gbak}{end} backup finished\n"
+        if shape == "restores":
+            text += f"{end} restore started\ngbak:opened file /backup/erp.fbk\n{restore_body}"
+            text += f"gbak:finishing, closing, and going home\n{end + timedelta(minutes=40)} restore finished\n"
         yield text.replace("\n", "\r\n").encode("utf-16-le") if shape == "utf-16" else text.encode()
 
 
@@ -56,12 +60,14 @@ SHORT_NIGHTS = {
     "gbak:database /db/erp.fdb has a page size of 8192 bytes.\ngbak:writing tables\n"
     "gbak:closing file, committing, and finishing. {size} bytes written\n{end} backup finished\n",
     "script only": "{start} Starting backup of /db/erp.fdb\n{end} Backup finished, no errors, {size} bytes\n",
+    "cp866": "{start} Начало резервного копирования базы erp.fdb\n{end} Копирование завершено без ошибок, {size} байт\n",
+    "our own lines": "{start} backup started\ngbakmeter: erp.fdb: 25,6 МБ/с, СРЕДНЕ (20,0 ГБ за 13 мин 20 с)\n",
 }
 
 
 def write_short_nights(target: Path, shape: str, count: int) -> None:
     """Two backups an hour, each in a few lines."""
-    with target.open("w") as file:
+    with target.open("w", encoding="cp866" if shape == "cp866" else "utf-8") as file:
         for number in range(count):
             start = FIRST_NIGHT + timedelta(minutes=30 * number)
             end = start + timedelta(seconds=800 + number * 7 % 50)

@@ -14,6 +14,7 @@ import inputs
 
 ROOT = Path(__file__).resolve().parent.parent
 FORMATS = ("text", "json", "csv", "markdown", "html", "nagios", "prometheus", "influx")
+LANGUAGES = sorted(file.stem for file in (ROOT / "src/words/languages").glob("*.ftl"))
 AWK = "awk '/started/ {s = $2} /bytes written/ {b = $(NF - 2)} /finished/ {print $1, s, $2, b}'"
 
 
@@ -44,8 +45,8 @@ def expect_speeds(program: str, path: str, count: int) -> None:
 def startup(program: str) -> None:
     samples = ["logs/bat-ptbr-midnight.log", "logs/sheet-ptbr-start-end.csv", "gbak/fb3-plain.fbk", "benchmarks/wrk.txt"]
     for arguments in [["rate", "21GB", "18m"], *(["analyze", f"{ROOT}/fixtures/{name}"] for name in samples)]:
-        times = race([[program, *arguments, "-f", form] for form in FORMATS], 30)
-        print(f"{arguments[0]} {Path(arguments[1]).name:26} {min(times) * 1000:.1f} to {max(times) * 1000:.1f} ms over the formats")
+        times = race([[program, *arguments, "-f", form, "--lang", language] for form in FORMATS for language in LANGUAGES], 20)
+        print(f"{arguments[0]} {Path(arguments[1]).name:26} {min(times) * 1000:.1f} to {max(times) * 1000:.1f} ms over the formats and languages")
 
 
 def logs(program: str) -> None:
@@ -86,6 +87,9 @@ def formats(program: str) -> None:
     inputs.write_fleet(Path("fleet"), 50, 3650)
     for form, seconds in zip(FORMATS, race([[program, "analyze", "fleet.json", "-f", form] for form in FORMATS], 3)):
         print(f"182,500 backups, JSON to {form:10} {seconds:.2f} s")
+    for form in ("text", "markdown", "html"):
+        times = race([[program, "analyze", "fleet.json", "-f", form, "--lang", language] for language in LANGUAGES], 3)
+        print(f"the same to {form:10}", *(f"{language} {seconds:.2f} s" for language, seconds in zip(LANGUAGES, times)))
     sheet, split = race([[program, "analyze", "fleet.csv"], [program, "compare", "fleet.json", "--at", "2020-01-01"]], 3)
     print(f"the same from a sheet {sheet:.2f} s; compare --at {split:.2f} s; {peak_mb(program, 'analyze', 'fleet.json'):.0f} MB")
 
@@ -97,6 +101,8 @@ def fleet(program: str) -> None:
         sys.exit("not all servers were told apart")
     for form, seconds in zip(FORMATS, race([[*command, "-f", form] for form in FORMATS], 1)):
         print(f"1,000 servers of three years, logs to {form:10} {seconds:.2f} s, {peak_mb(*command, '-f', form):.0f} MB", flush=True)
+    times = race([[*command, "-f", "html", "--lang", language] for language in LANGUAGES], 1)
+    print("the same to html", *(f"{language} {seconds:.2f} s" for language, seconds in zip(LANGUAGES, times)))
     shutil.rmtree("servers")
 
 
@@ -123,6 +129,7 @@ def run(program: str) -> None:
 
 def main(program: str, *wanted: str) -> None:
     program = str(Path(program).resolve())
+    os.environ["GBAKMETER_LANG"] = "en"
     with tempfile.TemporaryDirectory(dir=Path(program).parent) as scratch:
         os.chdir(scratch)
         for part in (startup, logs, million, files, formats, fleet, history, run):

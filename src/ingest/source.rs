@@ -72,9 +72,7 @@ impl<R: Read> Read for Metered<'_, R> {
                 Some(allowance.saturating_add(read as u64 * rate))
             });
         let refusal = || {
-            io::Error::other(format!(
-                "it unpacks to over {GREATEST_EXPANSION} times its size; unpack it first if it is real"
-            ))
+            io::Error::other(Trouble::TooDense { count: GREATEST_EXPANSION })
         };
         self.allowance.set(left.ok_or_else(refusal)?);
         Ok(read)

@@ -48,6 +48,7 @@ statements! {
         Window,
         LastGood,
         Latest,
+        LatestRestore,
         Started,
         Result,
         Source,
@@ -106,14 +107,15 @@ impl Column {
             }
             Self::State
             | Self::LastGood
-            | Self::Latest
+            | Self::LatestRestore
             | Self::Result
             | Self::Part
             | Self::Cache
             | Self::Metric
             | Self::Test
+            | Self::Needed
             | Self::Verdict => Content::Words,
-            Self::Window | Self::Started => Content::Dates,
+            Self::Window | Self::Latest | Self::Started => Content::Dates,
             _ => Content::Figures,
         }
     }

@@ -17,6 +17,7 @@ statements! {
         DamagedZip,
         TooLarge,
         TooDeep { count: usize },
+        TooDense { count: u64 },
         LongLine,
         NoSuchColumns,
         NotAWholeReport,

@@ -163,7 +163,7 @@ impl<'a> Author<'a> {
         };
         let columns = [
             Column::BackupOf,
-            Column::Latest,
+            Column::LatestRestore,
             Column::Indexes,
             Column::Change,
             Column::LastGood,

@@ -18,9 +18,9 @@ pub fn figure(height: f64, caption: &str, class: &str, content: Markup) -> Marku
 
 /// The anchor that keeps a label at `share` of the width inside the picture.
 pub fn anchor(share: f64) -> &'static str {
-    if share < 0.2 {
+    if share < 0.3 {
         "start"
-    } else if share > 0.8 {
+    } else if share > 0.7 {
         "end"
     } else {
         "middle"

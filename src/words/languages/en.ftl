@@ -100,6 +100,7 @@ FullName-OnServer = { $name } on { $server }
 
 Headline-Backup = { $rating }
 Headline-NamedBackup = { $name }: { $rating }
+# No colon may stand right before the rating, or `analyze` would take this line in a log for one backup.
 backups-and-latest =
     { $failed ->
         [0] { count-of-backups }; latest { $rating }
@@ -170,7 +171,7 @@ Count-Of =
 Concern-Failed =
     { $count ->
         [1] FAILED
-       *[other] FAILED { $count } times
+       *[other] FAILED { $count } in a row
     }
 Concern-RestoreFailed = restore FAILED
 Concern-Stale = STALE for { $age }
@@ -420,7 +421,7 @@ Finding-NothingFound = The input has no backup and no benchmark result.
 
 Mismatch-OtherDatabase = They are different databases.
 Mismatch-Stopped = There is no backup with a speed after the change.
-Mismatch-LatestLost = The last record is damaged, and it may be a failure.
+Mismatch-LatestLost = The last record is damaged, and may be that of a failed backup.
 Mismatch-Differs =
     { $aspect ->
        *[switches] The gbak switches differ: { $before } before, { $after } after.
@@ -572,7 +573,7 @@ Caveat-BeyondSurvey = This is faster than any server in the published survey.
 Caveat-Piped = The backup went to a pipe or a device, so writing to a disk was not timed.
 Caveat-Compressed = The backup is compressed. The disks are faster than its speed suggests.
 Caveat-Parallel = Several workers read at the same time. The bands are for one worker, so the rating is too good.
-Caveat-Partial = The backup leaves out table data, so its speed says little about the disks.
+Caveat-Partial = The backup leaves out some or all table data, so its speed says little about the disks.
 Caveat-GarbageCollection = Without -g, gbak also collects garbage. That can make it many times slower.
 Caveat-RemoteServer = The server is on another machine. Its disks and its processor cannot be seen from here.
 Caveat-Cached = Much of the database came from the cache, so its disk may be slower than this.
@@ -709,6 +710,7 @@ Column-LastGood = last good
 Column-Data = data
 Column-Indexes = indexes
 Column-Latest = latest
+Column-LatestRestore = latest
 Column-Started = started
 Column-Result = result
 Column-Source = source
@@ -1098,6 +1100,7 @@ Trouble-CannotBeListed = cannot be listed
 Trouble-DamagedZip = it is a damaged zip
 Trouble-TooLarge = it is over 1 GB; split it
 Trouble-TooDeep = archives are nested over { $count } deep; unpack it first
+Trouble-TooDense = it unpacks to over { $count } times its size; unpack it first if it is real
 Trouble-LongLine = it has a line of over 1 MB, so it is not a log
 Trouble-NoSuchColumns = no row has the headings given with --column, with a size and a duration or an end
 Trouble-NotAWholeReport = it is not a whole gbakmeter report; save it again

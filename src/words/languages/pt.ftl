@@ -181,7 +181,7 @@ Count-Of =
 Concern-Failed =
     { $count ->
         [1] FALHOU
-       *[other] FALHOU { $count } vezes
+       *[other] { $count } FALHAS seguidas
     }
 Concern-RestoreFailed = restauração FALHOU
 Concern-Stale = SEM BACKUP há { $age }
@@ -705,7 +705,8 @@ Column-Restore = restauração
 Column-LastGood = último sucesso
 Column-Data = dados
 Column-Indexes = índices
-Column-Latest = última vez
+Column-Latest = último
+Column-LatestRestore = última
 Column-Started = início
 Column-Result = resultado
 Column-Source = origem
@@ -1095,6 +1096,7 @@ Trouble-CannotBeListed = não foi possível listar o conteúdo
 Trouble-DamagedZip = é um zip danificado
 Trouble-TooLarge = tem mais de 1 GB; divida-o
 Trouble-TooDeep = há mais de { $count } níveis de arquivos compactados; descompacte-o antes
+Trouble-TooDense = descompactado, fica mais de { $count } vezes maior; se for legítimo, descompacte-o antes
 Trouble-LongLine = tem uma linha de mais de 1 MB, logo não é um log
 Trouble-NoSuchColumns = nenhuma linha tem os cabeçalhos informados em --column, com um tamanho e uma duração ou um fim
 Trouble-NotAWholeReport = não é um relatório completo do gbakmeter; salve-o de novo
