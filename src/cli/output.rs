@@ -206,6 +206,13 @@ impl Output {
         let judged = ManuallyDrop::new(judge(Box::leak(Box::new(measured)), self.limits()));
         self.write(&judged, Stream::Stdout)?;
         recorded?;
+        // A job's log would otherwise have an error code and no word about it.
+        if let Some(path) = &self.output
+            && (ending == Ending::Failed || judged.measured.is_empty())
+            && !io::stderr().is_terminal()
+        {
+            self.tell_of_the_file(&judged, path);
+        }
         Ok(self.exit_code(&judged, ending))
     }
 
@@ -275,12 +282,20 @@ impl Output {
         };
         replace(path, write).with_context(|| format!("cannot write {}", path.display()))?;
         if io::stderr().is_terminal() {
-            warn(&manner.words().say(&Phrase::WrittenTo {
-                headline: judged.conclusion.headline.clone(),
-                path: path.display().to_string(),
-            }));
+            self.tell_of_the_file(judged, path);
         }
         Ok(())
+    }
+
+    fn tell_of_the_file(&self, judged: &Judged<'_>, path: &Path) {
+        let words = self.manner().words();
+        warn(&words.say(&Phrase::WrittenTo {
+            headline: judged.conclusion.headline.clone(),
+            path: path.display().to_string(),
+        }));
+        if let Some(answer) = render::answer(judged, words) {
+            warn(&answer);
+        }
     }
 
     pub fn exit_code(&self, judged: &Judged<'_>, ending: Ending) -> i32 {

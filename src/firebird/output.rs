@@ -70,7 +70,7 @@ const UNTAGGED_ERRORS: [&str; 3] = [
 ];
 
 /// Our words for gbak's request for another file.
-const NO_NEXT_VOLUME: &str = "Backup incomplete: no room for the next volume";
+const NO_NEXT_VOLUME: &str = "Backup incomplete";
 
 /// A restore makes that request when its file has run out.
 pub fn error_of_a_restore(error: &str) -> String {

@@ -225,6 +225,11 @@ impl Found {
         }
     }
 
+    pub fn pass_over_own_report(&mut self, name: &str) {
+        let detail = Some(name.to_owned());
+        self.measured.incidents.push(Incident::OwnReport { detail });
+    }
+
     pub fn unreadable(&mut self, name: &str, error: &anyhow::Error) {
         self.measured.incidents.push(Incident::UnreadableInput {
             detail: Some(format!("{name}: {error:#}")),

@@ -9,6 +9,7 @@ mod inputs;
 mod join;
 mod listing;
 mod log;
+mod own_words;
 mod patterns;
 mod prose;
 pub mod quantity;

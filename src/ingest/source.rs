@@ -3,7 +3,7 @@
 use super::backup_file::BackupFile;
 use super::budget::{Budget, Counted, Marks};
 use super::found::Found;
-use super::text::{LargeFile, TextReader, decoded, tables};
+use super::text::{LargeFile, TextReader, decoded, own_reports, tables};
 use super::{Options, patterns, sheet};
 use crate::firebird::fbk::{HEAD_BYTES, Header};
 use crate::firebird::file_set::instant_of;
@@ -72,7 +72,9 @@ impl<R: Read> Read for Metered<'_, R> {
                 Some(allowance.saturating_add(read as u64 * rate))
             });
         let refusal = || {
-            io::Error::other(Trouble::TooDense { count: GREATEST_EXPANSION })
+            io::Error::other(Trouble::TooDense {
+                count: GREATEST_EXPANSION,
+            })
         };
         self.allowance.set(left.ok_or_else(refusal)?);
         Ok(read)
@@ -258,6 +260,11 @@ impl Source<'_> {
         let kind = self.kind_of(&head)?;
         let marks = match kind {
             Kind::Binary => return Ok(Found::default()),
+            Kind::OwnPage => {
+                let mut found = Found::default();
+                found.pass_over_own_report(self.name);
+                return Ok(found);
+            }
             Kind::Saved => Marks::SAVED,
             Kind::Sheet(_) => Marks::SHEET,
             Kind::Log | Kind::Markdown | Kind::Patterns(_) => Marks::LOG,
@@ -271,7 +278,7 @@ impl Source<'_> {
         }
         let counted = |stream| Counted::new(stream, marks, self.budget);
         match kind {
-            Kind::Binary => Ok(Found::default()),
+            Kind::Binary | Kind::OwnPage => Ok(Found::default()),
             Kind::Patterns(patterns) => {
                 patterns::read(stream, self.name, patterns, self.options, self.budget)
             }
@@ -333,25 +340,23 @@ impl Source<'_> {
         if saved::is_saved_report(head) {
             return Ok(Kind::Saved);
         }
+        if own_reports::is_our_page(head) {
+            return Ok(Kind::OwnPage);
+        }
         let head = &head[..head.len().min(TEXT_HEAD as usize)];
         // A cell may quote gbak, but headings come before that.
         let gbaks_first = memchr::memmem::find(head, b"gbak:");
         if gbaks_first.is_none() && is_binary(head) {
             return Ok(Kind::Binary);
         }
+        let text_of = |head| own_reports::without_reports(&crate::firebird::text(head));
         let has_bars = head.starts_with(b"|") || memchr::memmem::find(head, b"\n|").is_some();
-        if has_bars
-            && !self
-                .sheets_in_markdown(&crate::firebird::text(head))
-                .is_empty()
-        {
+        if has_bars && !self.sheets_in_markdown(&text_of(head)).is_empty() {
             return Ok(Kind::Markdown);
         }
         // The head may end inside a letter.
         let head = &head[..gbaks_first.unwrap_or(head.len())];
-        let text = crate::firebird::text(
-            &head[..memchr::memrchr2(b'\n', b'\r', head).unwrap_or(head.len())],
-        );
+        let text = text_of(&head[..memchr::memrchr2(b'\n', b'\r', head).unwrap_or(head.len())]);
         let is_json = text.trim_start().starts_with('{');
         let layout = if is_json {
             None
@@ -370,6 +375,7 @@ impl Source<'_> {
 
 enum Kind<'a> {
     Binary,
+    OwnPage,
     Saved,
     Sheet(sheet::Layout),
     /// A text with a table of backups in it.

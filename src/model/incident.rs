@@ -19,6 +19,8 @@ statements! {
         /// Under `--fleet`, a folder whose records speak against one server.
         CrowdedFolder { detail: Option<String> },
         SecondSizeColumn { detail: Option<String> },
+        /// A file with nothing but a report of ours that is not for reading again.
+        OwnReport { detail: Option<String> },
         /// A person gives sizes and times, and nothing shows which belong together.
         SeveralFigures { sizes: String, times: String, arguments: String },
         UndatedLeftOut { count: usize },
@@ -81,6 +83,7 @@ impl Incident {
             Self::DamagedRecord { .. }
             | Self::MoreDamagedRecords { .. }
             | Self::SecondSizeColumn { .. }
+            | Self::OwnReport { .. }
             | Self::UndatedLeftOut { .. }
             | Self::NonePassesFilter { .. }
             | Self::SampleSkipped { .. }
@@ -126,6 +129,7 @@ impl Incident {
         | Self::EmptyServer { detail }
         | Self::CrowdedFolder { detail }
         | Self::SecondSizeColumn { detail }
+        | Self::OwnReport { detail }
         | Self::SampleSkipped { detail }
         | Self::ReadTestSkipped { detail }
         | Self::WriteTestSkipped { detail }

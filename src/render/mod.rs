@@ -98,6 +98,11 @@ pub fn render(judged: &Judged<'_>, manner: Manner, out: &mut impl Write) -> io::
     }
 }
 
+/// The answer to "is the disk slow?", if the report has one.
+pub fn answer(judged: &Judged<'_>, words: &Words) -> Option<String> {
+    Author { judged, words }.answer()
+}
+
 /// Text that cannot move the cursor, break a line or reverse what follows it.
 pub fn plain(text: &str) -> String {
     let harmless = |letter: char| match letter {

@@ -92,7 +92,10 @@ impl From<Concern> for Need {
 impl From<Seconds> for Age {
     fn from(time: Seconds) -> Self {
         if time < LONGEST_IN_HOURS {
-            Self::Short { time }
+            // "0.00 s ago" would look like an error.
+            Self::Short {
+                time: time.max(Seconds::MINUTE),
+            }
         } else {
             Self::Days {
                 count: time.over(Seconds::DAY) as u64,

@@ -328,6 +328,8 @@ pub fn weigh_incident(incident: &Incident, has_failure: bool) -> Weighed<&Incide
         Incident::SelinuxEnforcing | Incident::FewOpenFiles => has_failure,
         // It is the finding too.
         Incident::SeveralFigures { .. } | Incident::CommitTestSkipped { .. } => ASIDE,
+        // Beside logs it changes nothing, and alone it is the finding.
+        Incident::OwnReport { .. } => ASIDE,
         _ => DECISIVE,
     };
     Weighed {

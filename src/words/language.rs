@@ -44,6 +44,11 @@ impl Language {
         Self::of_locale(&sys_locale::get_locale()?)
     }
 
+    /// Whether some message holds these words.
+    pub fn has_wording(&self, words: &str) -> bool {
+        self.messages.contains(words)
+    }
+
     /// The messages are parsed at their first use.
     pub fn words(&'static self) -> &'static Words {
         self.words.get_or_init(|| Words::parse(self))

@@ -13,6 +13,7 @@ mod formats;
 mod gates;
 mod languages;
 mod logs;
+mod own_reports;
 mod pastes;
 mod properties;
 mod rate;

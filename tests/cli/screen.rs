@@ -4,7 +4,7 @@ use crate::support::{Site, fixture, names_in, nightly_log};
 use gbakmeter::words::{Language, Title};
 use serde_json::{Value, json};
 
-fn every_fixture() -> Vec<String> {
+pub fn every_fixture() -> Vec<String> {
     let mut inputs = [
         "logs",
         "gbak",
@@ -173,4 +173,17 @@ fn markdown_names_its_one_source_only_where_it_helps() {
         rows.len() == 10 && rows.iter().all(|row| !row.contains("erp.log")),
         "{markdown}"
     );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_wrapped_command_can_be_pasted() {
+    let site = Site::new();
+    let report = fixture("checks/database-capped-blind.json");
+    let text = site.run(&["analyze", &report, "--verbose"]).out;
+    let (_, command) = text.split_once("    fio ").unwrap();
+    let echo = format!("echo fio {}", command.split_once("\n\n").unwrap().0);
+    let pasted = site.program("sh", &["-c", &echo]).output().unwrap().stdout;
+    let markdown = site.run(&["analyze", &report, "-f", "md"]).out;
+    assert!(markdown.contains(&format!("    {}", str::from_utf8(&pasted).unwrap())));
 }

@@ -8,7 +8,6 @@ mod edges;
 mod envelope;
 mod event;
 mod output;
-mod own_words;
 mod reach;
 mod records;
 mod rules;

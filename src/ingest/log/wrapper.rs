@@ -3,7 +3,7 @@
 //! The wrapper starts each line with our name. A whole text report runs from its headline to its next step.
 
 use super::event::Names;
-use super::own_words::{self, OwnWords};
+use crate::ingest::own_words::{self, OwnWords};
 use crate::ingest::sentence::Subject;
 use crate::model::{Figures, Status};
 

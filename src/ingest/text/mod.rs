@@ -2,6 +2,7 @@
 //! to its readers.
 
 mod blocks;
+pub mod own_reports;
 mod regions;
 mod routine;
 mod skim;
@@ -12,6 +13,7 @@ pub use blocks::{LargeFile, decoded, for_each_block};
 use super::found::Found;
 use super::source::Source;
 use anyhow::Result;
+use own_reports::OwnReports;
 use rayon::prelude::*;
 use regions::Regions;
 use skim::Kept;
@@ -21,16 +23,16 @@ const MOST_WORKERS: usize = 4;
 
 pub struct TextReader<'a> {
     source: Source<'a>,
+    own_reports: OwnReports,
     regions: Regions,
-    line_number: usize,
 }
 
 impl<'a> TextReader<'a> {
     pub fn new(source: Source<'a>) -> Self {
         Self {
             source,
+            own_reports: OwnReports::default(),
             regions: Regions::new(source.name, source.options),
-            line_number: 0,
         }
     }
 
@@ -85,19 +87,23 @@ impl<'a> TextReader<'a> {
         let mut omissions = kept.omissions.iter().peekable();
         for (position, line) in text.split_terminator('\n').enumerate() {
             if let Some(omission) = omissions.next_if(|omission| omission.after == position) {
-                self.line_number += omission.lines;
+                self.own_reports.flush(&mut |line| self.regions.push(line));
                 self.regions.omit(omission.lines);
             }
-            self.line_number += 1;
-            self.regions.push(self.line_number, line);
+            self.own_reports
+                .push(line, &mut |line| self.regions.push(line));
         }
         self.source
             .budget
             .spend(self.regions.take_count_of_records())
     }
 
-    fn finish(self, result: Result<()>) -> Found {
+    fn finish(mut self, result: Result<()>) -> Found {
+        self.own_reports.flush(&mut |line| self.regions.push(line));
         let mut found = self.regions.finish();
+        if self.own_reports.were_seen && found.measured.is_empty() {
+            found.pass_over_own_report(self.source.name);
+        }
         if let Err(error) = result {
             found.unreadable(self.source.name, &error);
         }

@@ -53,8 +53,9 @@ impl Regions {
         self.add_to_benchmarks(std::iter::repeat_n("", lines));
     }
 
-    pub fn push(&mut self, number: usize, line: &str) {
-        self.lines = number;
+    pub fn push(&mut self, line: &str) {
+        self.lines += 1;
+        let number = self.lines;
         self.add_to_benchmarks([line]);
         if self.benchmarks.is_some() && benchmark::owns(line) {
             self.passage = Some(Vec::new());

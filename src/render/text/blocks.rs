@@ -59,7 +59,7 @@ fn with_commands_unbroken(text: &str, room: usize) -> String {
 pub fn paragraphs_of(author: Author<'_>, block: &Block<'_>) -> Vec<Lines> {
     match block {
         Block::Text(text) => vec![wrapped(text, INDENT, INDENT)],
-        Block::Command(command) => vec![wrapped(command, "    ", "      ")],
+        Block::Command(command) => vec![of_command(command)],
         Block::List(items) => items
             .iter()
             .map(|item| wrapped(item, "  - ", "    "))
@@ -73,6 +73,21 @@ pub fn paragraphs_of(author: Author<'_>, block: &Block<'_>) -> Vec<Lines> {
         }
         Block::Figure(_) => Vec::new(),
     }
+}
+
+/// Each line but the last tells the shell that the command goes on, so that it can be pasted.
+fn of_command(command: &str) -> Lines {
+    const GOES_ON: &str = if cfg!(windows) { " ^" } else { " \\" };
+    let (mut lines, mut line) = (Lines::new(), "   ".to_owned());
+    for word in plain(command).split(' ') {
+        if display_width(&line) + 1 + display_width(word) + GOES_ON.len() > WIDTH {
+            lines.push(line + GOES_ON);
+            line = "     ".to_owned();
+        }
+        line.extend([" ", word]);
+    }
+    lines.push(line);
+    lines
 }
 
 fn of_facts(facts: &[(String, String)]) -> Vec<Lines> {

@@ -75,7 +75,8 @@ pub fn durations(author: Author<'_>, history: &History) -> String {
         shortest,
         longest,
     );
-    let range = format!("{from:.0}-{to:.0} {}", unit.name());
+    let decimals = usize::from(to < 10.0);
+    let range = format!("{from:.decimals$}-{to:.decimals$} {}", unit.name());
     format!("  {sparks}  {}", author.words.figure(&range))
 }
 

@@ -192,7 +192,12 @@ fn of_nothing(incidents: &[Incident]) -> Conclusion {
             return Conclusion::new(Headline::SeveralFigures, reasoning, None);
         }
     }
-    let reasoning = Reasoning::new(Finding::NothingFound, Advice::GiveOtherInput);
+    let is_own_report = |incident: &Incident| matches!(incident, Incident::OwnReport { .. });
+    let reasoning = if incidents.iter().any(is_own_report) {
+        Reasoning::new(Finding::OnlyOwnReport, Advice::GiveASavedReport)
+    } else {
+        Reasoning::new(Finding::NothingFound, Advice::GiveOtherInput)
+    };
     Conclusion::new(Headline::NothingFound, reasoning, None)
 }
 

@@ -149,6 +149,7 @@ statements! {
         RestoreFailed,
         RestoreOfFailed { name: FullName },
         SeveralFigures { sizes: String, times: String },
+        OnlyOwnReport,
         NothingFound,
     }
 }
@@ -214,6 +215,7 @@ statements! {
         RerunForLatency,
         RepeatAfterTheChange,
         GiveOtherInput,
+        GiveASavedReport,
         GiveTheBackupToo,
         RepeatTheRestore,
         Rate { arguments: String },

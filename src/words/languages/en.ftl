@@ -417,6 +417,7 @@ Finding-RestoreAlone = A restore also builds every index, so its time says littl
 Finding-RestoreFailed = The latest restore did not succeed, so nothing shows that the backup can be restored.
 Finding-RestoreOfFailed = The latest restore of { $name } did not succeed, so nothing shows that its backup can be restored.
 Finding-SeveralFigures = It is not certain which size and which time belong to one finished backup. The sizes are: { $sizes }. The times are: { $times }.
+Finding-OnlyOwnReport = The input is a report of gbakmeter in a form that cannot be read again.
 Finding-NothingFound = The input has no backup and no benchmark result.
 
 Mismatch-OtherDatabase = They are different databases.
@@ -537,6 +538,7 @@ Advice-RerunMore =
 Advice-RerunWhenQuiet = Measure again when the machine is less busy. More runs alone will not be enough.
 Advice-RerunForLatency = Measure again to confirm. Latency rose, but by less than its tolerance.
 Advice-RepeatAfterTheChange = Repeat it after the change, then run `gbakmeter compare BEFORE AFTER`.
+Advice-GiveASavedReport = Give the report as JSON, which `-o report.json` saves, or give the logs that it was made from.
 Advice-GiveOtherInput = Give gbak logs made with `-v`, .fbk files, a spreadsheet saved as CSV, or the output of a benchmark.
 
 ## Caveats
@@ -599,6 +601,7 @@ Incident-MoreDamagedRecords = Further damaged records that were skipped: { $coun
 Incident-EmptyServer = A server has no backup at all in its folder.
 Incident-CrowdedFolder = One folder seems to hold several servers, and --fleet took them for one. Give each its own folder, or leave out --fleet.
 Incident-SecondSizeColumn = The sheet has more than one size column, and only the first was read. Choose one with --column.
+Incident-OwnReport = A report of gbakmeter was passed over. Only JSON and CSV reports can be read again.
 Incident-SeveralFigures = A text has these sizes: { $sizes }. It has these times: { $times }. Rate the right two, for example: `gbakmeter rate { $arguments }`.
 Incident-UndatedLeftOut = Backups that --since left out because they have no date: { $count }.
 Incident-NonePassesFilter = No backup matches --database and --since. Backups found without them: { $count }.

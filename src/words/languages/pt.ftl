@@ -133,7 +133,7 @@ databases-and-servers =
 Headline-Databases =
     { $name ->
         [absent] { databases-and-servers }: { $needs }
-       *[other] { databases-and-servers }: { $needs }; pior caso: { $name }
+       *[other] { databases-and-servers }: { $needs }; o pior é { $name }
     }
 Headline-AllWell = { databases-and-servers }: nenhum precisa de atenção; o mais lento é { $name }: { $rating }
 Headline-BothDisksSlow = A leitura e a gravação estão LENTAS
@@ -172,7 +172,7 @@ Count-Of =
        *[failed] { $count } com falha
         [restore_failed] { $count } com falha na restauração
         [stale] { $count } sem backup recente
-        [slow] { $count } com backup lento
+        [slow] { $count } com lentidão
         [slower] { $count } com queda de velocidade
         [smaller] { $count } com backup menor
         [window] { $count } esgotando a janela
@@ -417,6 +417,7 @@ Finding-RestoreAlone = Uma restauração também recria todos os índices, por i
 Finding-RestoreFailed = A última restauração não deu certo, por isso nada comprova que o backup possa ser restaurado.
 Finding-RestoreOfFailed = A última restauração de { $name } não deu certo, por isso nada comprova que o backup dele possa ser restaurado.
 Finding-SeveralFigures = Não está claro qual tamanho e qual tempo são de um mesmo backup concluído. Os tamanhos são: { $sizes }. Os tempos são: { $times }.
+Finding-OnlyOwnReport = A entrada é um relatório do gbakmeter em um formato que não pode ser lido de novo.
 Finding-NothingFound = A entrada não tem nenhum backup nem resultado de benchmark.
 
 Mismatch-OtherDatabase = São bancos diferentes.
@@ -533,6 +534,7 @@ Advice-RerunMore = Meça de novo. Deve bastar fazer cerca de { count-of-runs } a
 Advice-RerunWhenQuiet = Meça de novo quando a máquina estiver menos ocupada. Só fazer mais execuções não vai bastar.
 Advice-RerunForLatency = Meça de novo para confirmar. A latência subiu, mas menos que a tolerância.
 Advice-RepeatAfterTheChange = Repita o teste depois da mudança, e então rode `gbakmeter compare BEFORE AFTER`.
+Advice-GiveASavedReport = Informe o relatório em JSON, que `-o report.json` salva, ou os logs de que ele foi gerado.
 Advice-GiveOtherInput = Informe logs do gbak feitos com `-v`, arquivos .fbk, uma planilha salva como CSV ou a saída de um benchmark.
 
 ## Caveats
@@ -595,6 +597,7 @@ Incident-MoreDamagedRecords = Outros registros danificados que foram ignorados: 
 Incident-EmptyServer = A pasta de um dos servidores não tem nenhum backup.
 Incident-CrowdedFolder = Uma pasta parece conter vários servidores, e --fleet os tratou como um só. Dê uma pasta a cada um, ou retire --fleet.
 Incident-SecondSizeColumn = A planilha tem mais de uma coluna de tamanho, e só a primeira foi lida. Escolha uma com --column.
+Incident-OwnReport = Um relatório do gbakmeter foi ignorado. Só os relatórios em JSON e CSV podem ser lidos de novo.
 Incident-SeveralFigures = Um texto tem estes tamanhos: { $sizes }. E tem estes tempos: { $times }. Classifique o par certo, por exemplo: `gbakmeter rate { $arguments }`.
 Incident-UndatedLeftOut = Backups que --since deixou de fora por não terem data: { $count }.
 Incident-NonePassesFilter = Nenhum backup atende a --database e --since. Backups encontrados sem essas opções: { $count }.

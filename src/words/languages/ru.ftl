@@ -440,6 +440,7 @@ Finding-RestoreAlone = При восстановлении строятся и �
 Finding-RestoreFailed = Последнее восстановление не удалось, поэтому нет подтверждения, что из бэкапа можно восстановить базу.
 Finding-RestoreOfFailed = Последнее восстановление ({ $name }) не удалось, поэтому нет подтверждения, что эту базу можно восстановить из бэкапа.
 Finding-SeveralFigures = Неясно, какой размер и какое время относятся к одному завершённому бэкапу. Размеры: { $sizes }. Длительности: { $times }.
+Finding-OnlyOwnReport = На входе отчёт gbakmeter в формате, который нельзя прочитать повторно.
 Finding-NothingFound = Во входных данных нет ни бэкапов, ни результатов тестов.
 
 Mismatch-OtherDatabase = Это разные базы.
@@ -556,6 +557,7 @@ Advice-RerunMore = Повторите замеры. Вероятно, будет
 Advice-RerunWhenQuiet = Повторите замеры, когда машина будет менее занята. Одних дополнительных запусков не хватит.
 Advice-RerunForLatency = Повторите замеры для подтверждения. Задержка выросла, но в пределах допуска.
 Advice-RepeatAfterTheChange = Повторите тест после изменения, затем выполните `gbakmeter compare BEFORE AFTER`.
+Advice-GiveASavedReport = Укажите отчёт в формате JSON (его сохраняет `-o report.json`) или логи, по которым он составлен.
 Advice-GiveOtherInput = Укажите логи gbak, сделанные с `-v`, файлы .fbk, таблицу в формате CSV или вывод теста производительности.
 
 ## Caveats
@@ -618,6 +620,7 @@ Incident-MoreDamagedRecords = Пропущено других повреждён
 Incident-EmptyServer = В папке одного из серверов нет ни одного бэкапа.
 Incident-CrowdedFolder = Похоже, в одной папке несколько серверов, а --fleet счёл их одним. Дайте каждому свою папку или уберите --fleet.
 Incident-SecondSizeColumn = В таблице несколько столбцов с размером, а прочитан только первый. Выберите нужный в --column.
+Incident-OwnReport = Отчёт gbakmeter пропущен. Повторно читаются только отчёты JSON и CSV.
 Incident-SeveralFigures = В тексте есть размеры: { $sizes }. И длительности: { $times }. Оцените нужную пару, например: `gbakmeter rate { $arguments }`.
 Incident-UndatedLeftOut = Бэкапов без даты, исключённых из-за --since: { $count }.
 Incident-NonePassesFilter = Ни один бэкап не подходит под --database и --since. Без них найдено бэкапов: { $count }.

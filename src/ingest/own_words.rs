@@ -1,4 +1,4 @@
-//! Knows our own headlines in each language, by the messages that they were made from.
+//! Knows our own lines in each language, by the messages that they were made from.
 
 use crate::ingest::quantity::{Context, parse_duration, parse_size};
 use crate::ingest::sentence::Subject;
@@ -8,6 +8,10 @@ use crate::words::{Filling, Form, Label, Language, SPEED_UNIT, Title, Words, gap
 use aho_corasick::AhoCorasick;
 use std::sync::LazyLock;
 use strum::VariantArray;
+use textwrap::core::display_width;
+
+/// This many words in a row are taken to be ours, where a report is expected.
+const TELLING_WORDS: usize = 3;
 
 /// What the figures of a message are.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +50,8 @@ pub struct OwnWords {
     pub file_row: String,
     pub source_row: String,
     pub next_step: String,
+    pub next_step_indent: String,
+    pub explanations_title: String,
 }
 
 /// A backup's rating up to its bracket, after which the line may be wrapped.
@@ -74,6 +80,19 @@ pub fn of_headline(text: &str) -> Option<&'static OwnWords> {
     Some(sign.language)
 }
 
+/// The language of a line that opens a report's next step.
+pub fn of_next_step(line: &str) -> Option<&'static OwnWords> {
+    // This spares most logs the parsing of the messages.
+    line.find(": ")?;
+    ALL.iter().find(|language| {
+        let advice = line.strip_prefix(&language.next_step);
+        advice.is_some_and(|advice| {
+            let opening = Vec::from_iter(advice.split(' ').take(TELLING_WORDS));
+            language.words.language.has_wording(&opening.join(" "))
+        })
+    })
+}
+
 /// `9.8 MB/s, VERY SLOW (172.3 MB in 17.6 s)`, or any other result in any language.
 pub fn result_in(text: &str) -> Option<(Subject, Status, Figures)> {
     ALL.iter().find_map(|language| language.result_in(text))
@@ -91,14 +110,23 @@ impl OwnWords {
             }
         }
         let row = |label: Label| format!("{}  ", words.say(&label));
+        let next_step = format!("{} ", words.say(&Title::Next));
         Self {
             words,
             results,
             database_row: row(Label::Database),
             file_row: row(Label::File),
             source_row: row(Label::Source),
-            next_step: format!("{} ", words.say(&Title::Next)),
+            next_step_indent: " ".repeat(display_width(&next_step)),
+            next_step,
+            explanations_title: words.say(&Title::HowItWasRead),
         }
+    }
+
+    pub fn is_a_paragraph(&self, line: &str) -> bool {
+        let words = Vec::from_iter(line.split(' '));
+        let mut stretches = words.windows(TELLING_WORDS);
+        stretches.any(|stretch| self.words.language.has_wording(&stretch.join(" ")))
     }
 
     fn signs(&'static self) -> impl Iterator<Item = Sign> {
@@ -156,7 +184,7 @@ fn choices_of(key: &str) -> Vec<[&'static str; 2]> {
 mod tests {
     use super::*;
     use crate::model::{Bytes, Seconds, Statement};
-    use crate::verdict::{Headline, Rating, RestoreResult};
+    use crate::verdict::{Advice, Headline, Rating, RestoreResult};
 
     #[test]
     fn every_result_is_read_back_in_every_language() {
@@ -187,6 +215,17 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn every_next_step_is_known() {
+        for words in Language::all().iter().map(Language::words) {
+            for advice in (0..64).flat_map(Advice::samples) {
+                let line = format!("{} {}", words.say(&Title::Next), words.say(&advice));
+                assert!(of_next_step(&line).is_some(), "{line}");
+            }
+        }
+        assert!(of_next_step("Next: copy it to tape").is_none());
     }
 
     #[test]
