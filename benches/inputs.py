@@ -60,7 +60,7 @@ SHORT_NIGHTS = {
     "gbak:database /db/erp.fdb has a page size of 8192 bytes.\ngbak:writing tables\n"
     "gbak:closing file, committing, and finishing. {size} bytes written\n{end} backup finished\n",
     "script only": "{start} Starting backup of /db/erp.fdb\n{end} Backup finished, no errors, {size} bytes\n",
-    "cp866": "{start} Начало резервного копирования базы erp.fdb\n{end} Копирование завершено без ошибок, {size} байт\n",
+    "cp866": "{start} Начало резервного копирования базы erp.fdb\n{end} Резервное копирование завершено без ошибок, {size} байт\n",
     "our own lines": "{start} backup started\ngbakmeter: erp.fdb: 25,6 МБ/с, СРЕДНЕ (20,0 ГБ за 13 мин 20 с)\n",
 }
 

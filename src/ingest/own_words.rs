@@ -95,7 +95,10 @@ pub fn of_next_step(line: &str) -> Option<&'static OwnWords> {
 
 /// `9.8 MB/s, VERY SLOW (172.3 MB in 17.6 s)`, or any other result in any language.
 pub fn result_in(text: &str) -> Option<(Subject, Status, Figures)> {
-    ALL.iter().find_map(|language| language.result_in(text))
+    match of_headline(text) {
+        Some(language) => language.result_in(text),
+        None => ALL.iter().find_map(|language| language.result_in(text)),
+    }
 }
 
 impl OwnWords {

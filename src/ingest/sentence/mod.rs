@@ -137,9 +137,9 @@ impl<'a> Sentence<'a> {
             if letter.is_ascii_digit() {
                 length = length_of_number(rest);
                 self.add_number(&rest[..length], start + at);
-            } else if letter.is_alphabetic() {
+            } else if is_in_a_word(letter) {
                 length = rest
-                    .find(|letter: char| !letter.is_alphabetic())
+                    .find(|letter| !is_in_a_word(letter))
                     .unwrap_or(rest.len());
                 self.push(Class::Word(None), start + at, length);
             } else if rest.starts_with("..") {
@@ -202,6 +202,11 @@ impl<'a> Sentence<'a> {
 const AROUND_A_PATH: [char; 17] = [
     '"', '\'', '`', '«', '»', '(', ')', '[', ']', '<', '>', ',', ';', ':', '.', '!', '?',
 ];
+
+fn is_in_a_word(letter: char) -> bool {
+    // Unicode's table would take a sixth of the time for a Russian log.
+    matches!(letter, 'А'..='я') || letter.is_alphabetic()
+}
 
 fn length_of_number(text: &str) -> usize {
     let bytes = text.as_bytes();

@@ -44,23 +44,33 @@ pub fn routine_of(line: &[u8]) -> Option<Routine> {
     }
 }
 
-/// The leading lines for which `routine_of` would say `Backup`, found many times faster. It may stop early.
-pub fn backup_stretch(text: &[u8]) -> Stretch {
-    dispatch!(Level::new(), simd => stretch_in_chunks(simd, text))
+/// The leading lines for which `routine_of` would say `routine`, found many times faster. It may stop early.
+pub fn quick_stretch(routine: Routine, text: &[u8]) -> Stretch {
+    // Each call is compiled for its own words.
+    match routine {
+        Routine::Backup => {
+            dispatch!(Level::new(), simd => stretch_in_chunks(simd, text, OF_A_BACKUP))
+        }
+        Routine::Restore => {
+            dispatch!(Level::new(), simd => stretch_in_chunks(simd, text, OF_A_RESTORE))
+        }
+    }
 }
 
 /// Adding a bit to a run of ones carries it to the first zero after the run. That moves each tag
 /// past the columns to its opening, and on to the end of its line, in all lines of a chunk at once.
 #[inline(always)]
-fn stretch_in_chunks<S: Simd>(simd: S, text: &[u8]) -> Stretch {
+fn stretch_in_chunks<S: Simd, const N: usize>(simd: S, text: &[u8], words: [&[u8]; N]) -> Stretch {
     let mut proven = Stretch::default();
     let (mut tags_before, mut is_in_columns, mut is_in_tagged_line) = (0, false, false);
     let mut start = 0;
     while let Some(window) = text[start..].first_chunk::<WINDOW>() {
         let line_ends = places_of(simd, window, b"\n");
         let tags = places_of(simd, window, TAG);
-        let routine =
-            places_of(simd, window, OF_A_BACKUP[0]) | places_of(simd, window, OF_A_BACKUP[1]);
+        let mut routine = 0;
+        for word in words {
+            routine |= places_of(simd, window, word);
+        }
         let columns = places_in_columns(simd, window);
 
         let after_tags = (tags << TAG.len()) | (tags_before >> (CHUNK - TAG.len()));
@@ -131,23 +141,28 @@ mod tests {
         let mut chance = fastrand::Rng::with_seed(13);
         let mut skipped = 0;
         for _ in 0..5000 {
+            let kinds = [
+                (Routine::Backup, "writing table T"),
+                (Routine::Restore, "records restored"),
+            ];
+            let (routine, message) = kinds[chance.usize(..2)];
             let mut text = String::new();
             for _ in 0..chance.usize(..30) {
                 let (prefix, columns) = (
                     "p".repeat(chance.usize(..80)),
                     " 1".repeat(chance.usize(..40)),
                 );
-                text += &format!("{prefix}gbak:{columns}writing table T\n");
+                text += &format!("{prefix}gbak:{columns}{message}\n");
             }
             for _ in 0..60 {
                 text += PARTS[chance.usize(..PARTS.len())];
             }
-            let stretch = backup_stretch(text.as_bytes());
+            let stretch = quick_stretch(routine, text.as_bytes());
             let lines: Vec<&str> = text[..stretch.bytes].split_inclusive('\n').collect();
             assert_eq!(lines.len(), stretch.lines, "{text}");
             for line in lines {
                 assert!(line.ends_with('\n'), "{text}");
-                assert_eq!(routine_of(line.as_bytes()), Some(Routine::Backup), "{text}");
+                assert_eq!(routine_of(line.as_bytes()), Some(routine), "{text}");
             }
             skipped += stretch.lines;
         }

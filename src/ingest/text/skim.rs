@@ -1,6 +1,6 @@
 //! Leaves out the middle of each stretch of routine lines, which is nearly all of a verbose log.
 
-use super::routine::{Routine, Stretch, backup_stretch, routine_of};
+use super::routine::{Routine, Stretch, quick_stretch, routine_of};
 use memchr::{memchr, memchr_iter, memrchr};
 
 /// Whole lines, and where others were left out.
@@ -68,10 +68,8 @@ fn stretch_of(routine: Routine, text: &[u8]) -> Stretch {
         }
         stretch.bytes += line.len();
         stretch.lines += 1;
-        if routine == Routine::Backup {
-            let more = backup_stretch(&text[stretch.bytes..]);
-            stretch.bytes += more.bytes;
-            stretch.lines += more.lines;
-        }
+        let more = quick_stretch(routine, &text[stretch.bytes..]);
+        stretch.bytes += more.bytes;
+        stretch.lines += more.lines;
     }
 }
