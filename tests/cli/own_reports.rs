@@ -63,7 +63,8 @@ fn a_report_in_a_log_changes_nothing() {
             backup.file = None;
         }
         for report in reports_of(&measured) {
-            let log = [&*report, &night(1), &report, &night(2), &report].concat();
+            let quoted = String::from_iter(report.lines().map(|line| format!("> {line}\r\n")));
+            let log = [&*report, &night(1), &report, &night(2), &quoted].concat();
             let read = read_both_ways(log.as_bytes());
             let backups = read
                 .backups

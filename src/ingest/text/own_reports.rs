@@ -70,7 +70,7 @@ impl OwnReports {
             held = oldest;
             held.clear();
         }
-        if self.is_ours(line.trim_end()) {
+        if self.is_ours(bare(line)) {
             self.were_seen = true;
         } else {
             held.push_str(line);
@@ -170,13 +170,21 @@ fn is_a_line_for_programs(line: &str) -> bool {
     is_a_status || openings.iter().any(|opening| line.starts_with(opening))
 }
 
+/// A reply that holds a report comes back quoted.
+fn bare(mut line: &str) -> &str {
+    while let Some(quoted) = line.strip_prefix('>') {
+        line = quoted.strip_prefix(' ').unwrap_or(quoted);
+    }
+    line.trim_end()
+}
+
 fn is_empty(line: &str) -> bool {
-    line.trim_ascii().is_empty()
+    bare(line).is_empty()
 }
 
 fn start_of_markdown(held: &[String]) -> Option<usize> {
     let start = held.len().saturating_sub(MARKDOWN_OPENING);
-    (start..held.len()).rfind(|&at| held[at].starts_with("## "))
+    (start..held.len()).rfind(|&at| bare(&held[at]).starts_with("## "))
 }
 
 /// Going back: sections, which end with an indented line, then the findings, then the headline.
@@ -185,7 +193,7 @@ fn start_of_text(held: &[String]) -> Option<usize> {
     loop {
         let gap = held[..end].iter().rposition(|line| is_empty(line))?;
         let paragraph = &held[gap + 1..end];
-        if !paragraph.last()?.starts_with(INDENT) {
+        if !bare(paragraph.last()?).starts_with(INDENT) {
             return (paragraph.len() <= LONGEST_FINDINGS)
                 .then(|| start_of_headline(&held[..gap]))?;
         }
@@ -197,11 +205,11 @@ fn start_of_text(held: &[String]) -> Option<usize> {
 fn start_of_headline(lines: &[String]) -> Option<usize> {
     let last = lines.len().checked_sub(1)?;
     for at in (0..=last).rev().take(LONGEST_HEADLINE) {
-        if let Some((name, _)) = lines[at].split_once(": ") {
+        if let Some((name, _)) = bare(&lines[at]).split_once(": ") {
             let is_anothers = at < last && (name.contains(':') || name.ends_with("gbak"));
             return Some(if is_anothers { last } else { at });
         }
-        if at == 0 || !is_wrapped(&lines[at - 1], &lines[at]) {
+        if at == 0 || !is_wrapped(bare(&lines[at - 1]), bare(&lines[at])) {
             break;
         }
     }
@@ -215,7 +223,7 @@ fn is_wrapped(line: &str, next: &str) -> bool {
         .take(2)
         .map(|word| display_width(word) + 1)
         .sum();
-    let width = display_width(line.trim_end());
+    let width = display_width(line);
     width <= WIDTH && width + moved > WIDTH
 }
 
@@ -223,13 +231,14 @@ fn is_wrapped(line: &str, next: &str) -> bool {
 /// what `log::wrapper` reads, and returns true.
 fn keep_only_the_backup(report: &mut [String], words: &OwnWords) -> bool {
     let is_row = |line: &str, label: &str| {
-        line.strip_prefix(INDENT)
+        bare(line)
+            .strip_prefix(INDENT)
             .is_some_and(|row| row.starts_with(label))
     };
     let has_row = |label: &str| report.iter().any(|line| is_row(line, label));
     let headline = report
         .iter()
-        .map(|line| line.trim_end())
+        .map(|line| bare(line))
         .take_while(|line| !line.is_empty());
     let headline = Vec::from_iter(headline).join(" ");
     if !has_row(&words.file_row)
