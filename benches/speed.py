@@ -18,7 +18,7 @@ LANGUAGES = sorted(file.stem for file in (ROOT / "src/words/languages").glob("*.
 AWK = "awk '/started/ {s = $2} /bytes written/ {b = $(NF - 2)} /finished/ {print $1, s, $2, b}'"
 
 
-def race(commands: list[str | list[str]], runs: int = 7) -> list[float]:
+def times_in_turns(commands: list[str | list[str]], runs: int) -> list[list[float]]:
     """A string goes to the shell. Output is read, since grep stops early when it goes nowhere."""
     times: list[list[float]] = [[] for _ in commands]
     for _ in range(runs + 1):
@@ -27,7 +27,11 @@ def race(commands: list[str | list[str]], runs: int = 7) -> list[float]:
             with open("output", "wb") as output:
                 subprocess.run(command, shell=isinstance(command, str), stdout=output, check=False)
             own.append(time.perf_counter() - start)
-    return [statistics.median(own[1:]) for own in times]
+    return [own[1:] for own in times]
+
+
+def race(commands: list[str | list[str]], runs: int = 7) -> list[float]:
+    return [statistics.median(own) for own in times_in_turns(commands, runs)]
 
 
 def peak_mb(*command: str) -> float:
@@ -117,12 +121,23 @@ def history(program: str) -> None:
 
 def run(program: str) -> None:
     os.environ.update(ISC_USER="SYSDBA", FIREBIRD_LOCK=str(Path("lock").resolve()))
-    subprocess.run([ROOT / "scripts/lab/make-database", "big.fdb", "1024", "mixed"], check=True)
-    bare = "gbak -b -g big.fdb big.fbk; rm big.fbk"
-    times = race([bare, f"{program} run --embedded big.fdb", f"{program} run -o report.txt -- {bare}"], 9)
-    print(f"1 GB database: gbak {times[0]:.2f} s; run {times[1] / times[0] - 1:+.1%}; run -- gbak {times[2] / times[0] - 1:+.1%}")
+
+    def commands(database: str, megabytes: int) -> list[str | list[str]]:
+        subprocess.run([ROOT / "scripts/lab/make-database", database, str(megabytes), "mixed"], check=True)
+        os.sync()
+        bare = f"gbak -b -g {database} a.fbk; rm a.fbk"
+        return [bare, f"{program} run --embedded {database}", f"{program} run -o report.txt -- {bare}"]
+
+    bare, own, wrapped = race(commands("tiny.fdb", 3), 30)
+    print(f"fixed cost: run {(own - bare) * 1000:.0f} ms; run -- gbak {(wrapped - bare) * 1000:.0f} ms")
+    # gbak itself varies by more than the cost, so each run is held against its neighbour.
+    bare_times, *others = times_in_turns(commands("big.fdb", 1024), 30)
+    for name, times in zip(("run", "run -- gbak"), others):
+        extras = [seconds / neighbour - 1 for seconds, neighbour in zip(times, bare_times)]
+        low, middle, high = statistics.quantiles(extras)
+        print(f"1 GB database, gbak {statistics.median(bare_times):.2f} s: {name} {middle:+.1%} (half of the runs {low:+.1%} to {high:+.1%})")
     with subprocess.Popen([program, "run", "--embedded", "big.fdb"], stdout=subprocess.DEVNULL) as process:
-        time.sleep(times[0] * 0.7)
+        time.sleep(min(bare_times) * 0.7)
         status = dict(line.split(":") for line in Path(f"/proc/{process.pid}/status").read_text().splitlines())
         print(f"run's own peak memory: {int(status['VmHWM'].split()[0]) / 1024:.1f} MB")
 

@@ -79,7 +79,10 @@ class Lab(ExitStack):
         home = self.home / f"server-{port}"
         call("env", f"SERVER_MODE={mode}", HERE / "server", "up", home, port, SERVER_ACCOUNT)
         self.callback(call, HERE / "server", "down", home)
-        return int((home / "pid").read_text())
+        return self.server_process(port)
+
+    def server_process(self, port: int = PORT) -> int:
+        return int((self.home / f"server-{port}" / "pid").read_text())
 
     def database(self, shape: str, megabytes: int) -> Path:
         file = self.home / f"{shape}-{megabytes}.fdb"
