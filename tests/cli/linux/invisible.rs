@@ -266,8 +266,10 @@ fn a_signal_to_either_process_does_what_it_does_to_bare_gbak() {
         0,
         0o755,
     );
+    // Tests that were started in the background inherit an ignored INT, which bash cannot trap.
     let child = site
-        .command(&["run", "--", "./gbak-traps", "-b", "db.fdb", "a.fbk"])
+        .program("env", &["--default-signal=INT", PROGRAM])
+        .args(["run", "--", "./gbak-traps", "-b", "db.fdb", "a.fbk"])
         .spawn()
         .unwrap();
     wait_until("the traps are set", || site.path("ready").exists());
