@@ -447,7 +447,7 @@ Mismatch-Stored = The reason: { $text }.
 
 Advice-Remedy =
     { $fault ->
-       *[login] Check ISC_USER and ISC_PASSWORD, or give `--user` and `--password-file`. A trusted login needs a server that accepts your Windows account.
+       *[login] Check ISC_USER and ISC_PASSWORD, or the login in the command: `-user` and `-password` for gbak, `--user` and `--password-file` for gbakmeter. A trusted login needs a server that accepts your Windows account.
         [cannot_start] Check the path of gbak, and that the Firebird client library is installed. `gbak -z` must print a version.
         [no_room] Free some space, or choose another folder. A backup needs about 60% of the size of the database.
         [log_exists] Delete or rename the old log before each backup.

@@ -447,7 +447,7 @@ Mismatch-Stored = O motivo: { $text }.
 
 Advice-Remedy =
     { $fault ->
-       *[login] Confira ISC_USER e ISC_PASSWORD, ou informe `--user` e `--password-file`. A autenticação integrada (trusted) exige um servidor que aceite a sua conta do Windows.
+       *[login] Confira ISC_USER e ISC_PASSWORD, ou o login no comando: `-user` e `-password` no gbak, `--user` e `--password-file` no gbakmeter. A autenticação integrada (trusted) exige um servidor que aceite a sua conta do Windows.
         [cannot_start] Confira o caminho do gbak, e se a biblioteca cliente do Firebird está instalada. `gbak -z` deve mostrar uma versão.
         [no_room] Libere espaço, ou escolha outra pasta. Um backup precisa de cerca de 60% do tamanho do banco.
         [log_exists] Apague ou renomeie o log antigo antes de cada backup.
