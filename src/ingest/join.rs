@@ -230,7 +230,7 @@ pub fn sizes_agree(first: Figures, second: Figures) -> Option<bool> {
 fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
     let both_measured = first.session().is_some() && second.session().is_some();
     if both_measured || first.origin.name() == second.origin.name() || first.tool != second.tool {
-        return is_repeat(first, second);
+        return is_repeat(first, second) || (both_measured && was_also_watched(first, second));
     }
     let signs = Signs::of(first, second);
     // A file that was cut short afterwards must not hide behind a log's success.
@@ -286,6 +286,23 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
                 || (at_once && signs.database == Some(true))
         }
     }
+}
+
+/// `watch` also sees a backup that the wrapper or another `watch` measures.
+fn was_also_watched(first: &Backup, second: &Backup) -> bool {
+    if first.session() == second.session() || !(first.was_watched() || second.was_watched()) {
+        return false;
+    }
+    let signs = Signs::of(first, second);
+    let ended_alike = match (first.finished(), second.finished()) {
+        (true, true) => signs.size != Some(false),
+        (false, false) => true,
+        _ => false,
+    };
+    ended_alike
+        && signs.name == Some(true)
+        && signs.database != Some(false)
+        && signs.gap.is_some_and(|gap| gap <= STARTING_UP)
 }
 
 fn is_copy_of(copy: &Backup, original: &Backup) -> bool {

@@ -258,7 +258,16 @@ impl Backup {
 
     /// Whether it is known by its own file, and not by a log or a measurement.
     pub fn is_from_its_file(&self) -> bool {
-        self.file.as_deref() == Some(self.origin.name()) && self.session().is_none()
+        self.is_named_after_its_file() && self.session().is_none()
+    }
+
+    /// Whether `watch` measured it.
+    pub fn was_watched(&self) -> bool {
+        self.is_named_after_its_file() && self.session().is_some()
+    }
+
+    fn is_named_after_its_file(&self) -> bool {
+        self.file.as_deref() == Some(self.origin.name())
     }
 
     pub fn speed(&self) -> Option<Speed> {

@@ -160,7 +160,6 @@ impl From<BackupRecord<'_>> for Backup {
     }
 }
 
-/// Format 1 has some facts only as notes. All other notes follow from the figures.
 /// 0.1.0 stored only the text, also where the words were its own.
 fn failure_of(text: String) -> Failure {
     match text.strip_prefix("gbak ended with ") {
@@ -171,6 +170,7 @@ fn failure_of(text: String) -> Failure {
     }
 }
 
+/// Format 1 has some facts only as notes. All other notes follow from the figures.
 fn recall(note: NoteRecord, figures: &mut Figures, remarks: &mut Vec<Remark>) {
     match &*note.code {
         "rounded" => figures.doubts.is_rounded = true,

@@ -1,5 +1,5 @@
 use super::lab::{large_site, signal, succeed, wait_for_gbak};
-use crate::support::{Ran, Site, column, wait_until};
+use crate::support::{PROGRAM, Ran, Site, column, wait_until};
 use rustix::process::Signal;
 use serde_json::Value;
 use std::process::Child;
@@ -92,6 +92,28 @@ fn a_folder_yields_each_backup_once_and_nothing_else() {
             .iter()
             .all(|backup| backup["bytes"].as_u64().unwrap().abs_diff(size) <= 512)
     );
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn a_backup_that_the_wrapper_and_two_watches_record_counts_once() {
+    let site = large_site();
+    let job = "\"$0\" run --record h.jsonl -- gbak -b -g db.fdb out/a.fbk";
+    for limit in ["", "trap '' XFSZ; ulimit -f 60000;", ""] {
+        let watches = [(); 2].map(|()| watch(&site, &["out/a.fbk", "--record", "h.jsonl"]));
+        let script = format!("{limit} exec setsid -w {job}");
+        site.program("sh", &["-c", &script, PROGRAM])
+            .output()
+            .unwrap();
+        for watching in watches {
+            seen(&site, watching);
+        }
+        // Starts within three seconds of each other would be taken for one.
+        std::thread::sleep(Duration::from_millis(1500));
+    }
+    assert_eq!(site.read("h.jsonl").lines().count(), 9);
+    let backups = &site.json(&["analyze", "h.jsonl"])["backups"];
+    assert_eq!(column(backups, "status"), "ok failed ok", "{backups}");
 }
 
 #[test]
