@@ -60,8 +60,12 @@ cargo_windows() {
 
 use_wine() {
   install_packages wine wine64
-  mkdir -p "$TARGET"
   export WINEPREFIX=$TARGET/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+  mkdir -p "$WINEPREFIX"
+  # By default Wine's server ends with its last program, and drops one that starts just then.
+  # Status 2 means that this prefix still has the server of an interrupted run.
+  wineserver --persistent >/dev/null 2>&1 || (($? == 2))
+  trap 'wineserver --kill' EXIT
   # Started by a test, Wine's services would hold that test's pipes open.
   wineboot --init >/dev/null 2>&1
 }
