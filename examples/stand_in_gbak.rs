@@ -2,7 +2,8 @@
 //!
 //! It opens its file as gbak does, sharing it with nobody, writes for a second and then takes
 //! two to "flush". With STAND_IN_COMPUTES set, it computes all that time. Named firebird.exe, it
-//! is a server that computes once the file that it is given exists, on a new thread as for a service.
+//! is a server that waits for gbak's login in the STAND_IN_NOTES file that it is given, and then
+//! computes on a new thread, as for a service.
 
 use gbakmeter::firebird::command::GbakCommand;
 use std::io::{self, Write};
@@ -60,6 +61,11 @@ fn main() -> io::Result<()> {
         .database()
         .zip(command.files().next())
         .ok_or(io::ErrorKind::InvalidInput)?;
+    // The login comes before all other work, as in gbak: the server takes it as its cue.
+    let user = std::env::var("ISC_USER").unwrap_or("nobody".to_owned());
+    if let Some(notes) = std::env::var_os("STAND_IN_NOTES") {
+        std::fs::write(notes, user)?;
+    }
     let say = |line: String| {
         if target == "stdout" {
             eprintln!("gbak:{line}")
@@ -80,10 +86,6 @@ fn main() -> io::Result<()> {
     bytes.resize(BLOCKS * BLOCK + TAIL, 0);
     bytes[BLOCKS * BLOCK + TAIL - 100] = 0x0A;
 
-    let user = std::env::var("ISC_USER").unwrap_or("nobody".to_owned());
-    if let Some(notes) = std::env::var_os("STAND_IN_NOTES") {
-        std::fs::write(notes, user)?;
-    }
     say(format!("readied database {database} for backup"));
     let mut file = open(target)?;
     for block in bytes.chunks(BLOCK) {

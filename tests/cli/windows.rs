@@ -194,13 +194,16 @@ fn the_servers_processor_time_tells_computing_from_waiting() {
         r"out\a.fbk",
     ];
     for computes in [true, false] {
-        let mut server = site.program(site.path("firebird.exe"), &[r"out\a.fbk"]);
+        let mut server = site.program(site.path("firebird.exe"), &["login"]);
         let mut server = server
             .envs(computes.then_some(("STAND_IN_COMPUTES", "yes")))
             .spawn()
             .unwrap();
-        site.run(&wrap).exits(0);
+        let mut wrapper = site.command(&wrap);
+        wrapper.env("STAND_IN_NOTES", site.path("login"));
+        Ran::from(wrapper.output().unwrap()).exits(0);
         server.wait().unwrap();
+        std::fs::remove_file(site.path("login")).unwrap();
         std::fs::remove_file(site.path(r"out\a.fbk")).unwrap();
         // A plain path leads to the server by XNET.
         assert_eq!(
