@@ -219,6 +219,10 @@ impl Signs {
             gap,
         }
     }
+
+    fn started_together(&self) -> bool {
+        self.gap.is_some_and(|gap| gap <= STARTING_UP)
+    }
 }
 
 pub fn sizes_agree(first: Figures, second: Figures) -> Option<bool> {
@@ -244,7 +248,7 @@ fn is_same(first: &Backup, second: &Backup, name_is_unique: bool) -> bool {
         return false;
     }
     // Unless they started together, a failure and a success are two attempts.
-    let started_together = signs.gap.is_some_and(|gap| gap <= STARTING_UP);
+    let started_together = signs.started_together();
     let contradicts =
         |failed: &Backup, other: &Backup| failed.status() == Status::Failed && other.finished();
     if (contradicts(first, second) || contradicts(second, first)) && !started_together {
@@ -302,7 +306,7 @@ fn was_also_watched(first: &Backup, second: &Backup) -> bool {
     ended_alike
         && signs.name == Some(true)
         && signs.database != Some(false)
-        && signs.gap.is_some_and(|gap| gap <= STARTING_UP)
+        && signs.started_together()
 }
 
 fn is_copy_of(copy: &Backup, original: &Backup) -> bool {
