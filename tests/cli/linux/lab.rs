@@ -1,7 +1,7 @@
 use crate::support::{PROGRAM, Ran, Site, wait_until};
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -207,16 +207,24 @@ impl<'a> Server<'a> {
         succeed(&mut self.client("isql-fb", &["-q", "-b", "-i", "script.sql", &self.database]))
     }
 
-    /// A user who stays attached, and runs whatever is written to the child's standard input.
+    /// A user who stays attached and idle.
+    ///
+    /// The user's own answer tells that it is in. To ask by other logins would race with it: on
+    /// Classic, a login that meets the last logout can stay unlisted for good (Firebird issue 8150).
     pub fn attach(&self) -> Background {
-        let others = self.attachments();
-        let user = self
-            .client("isql-fb", &["-q", &self.database])
-            .stdin(Stdio::piped())
-            .spawn()
-            .unwrap();
-        wait_until("the user has attached", || self.attachments() > others);
-        Background(user)
+        let mut isql = self.client("isql-fb", &["-q", "-b", "-m", &self.database]);
+        let mut user = Background(isql.stdin(Stdio::piped()).spawn().unwrap());
+        let question = "set list on; select 'yes' as is_attached from rdb$database; commit;";
+        writeln!(user.0.stdin.as_ref().unwrap(), "{question}").unwrap();
+        let mut printed = Vec::new();
+        for line in BufReader::new(user.0.stdout.as_mut().unwrap()).lines() {
+            let line = line.unwrap();
+            if line.contains("IS_ATTACHED") {
+                return user;
+            }
+            printed.push(line);
+        }
+        panic!("the user did not attach: {printed:#?}");
     }
 
     pub fn client(&self, program: &str, arguments: &[&str]) -> Command {

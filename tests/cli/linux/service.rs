@@ -154,7 +154,11 @@ fn a_backup_that_the_server_writes_is_cancelled_and_the_nightly_job_is_not() {
             .client("gbak", &["-b", "-g", "-se", &manager, &file, &nightly])
             .spawn()
             .unwrap();
-        wait_until("the nightly job runs", || is_backing_up(&server));
+        // No login may ask for it yet, for the reason given at `Server::attach`.
+        wait_until("the nightly job runs", || {
+            site.path("server/nightly.fbk").exists()
+        });
+        assert!(is_backing_up(&server));
         let translated = format!(
             "127.0.0.1/{}:{file}",
             go_between(server.port, Duration::ZERO)
