@@ -10,6 +10,8 @@ pub struct Pairing {
     pub metric: String,
     /// The database, where several are compared.
     pub database: Option<String>,
+    /// Its server, where the databases are on several.
+    pub server: Option<String>,
     /// Only primary metrics decide the outcome.
     pub primary: bool,
     pub tolerance: Percent,

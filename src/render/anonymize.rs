@@ -56,6 +56,7 @@ pub fn anonymize(mut report: Measurements) -> Measurements {
     }
     for pairing in &mut report.pairings {
         aliases.replace("database", pairing.database.as_mut());
+        aliases.replace("server", pairing.server.as_mut());
     }
     for difference in &mut report.differences {
         for value in difference.before.iter_mut().chain(&mut difference.after) {

@@ -65,7 +65,7 @@ const PROBE: [&str; 12] = [
 ];
 const COMMITS: [&str; 4] = ["database", "started", "count", "latency_us"];
 const READING: [&str; 4] = ["source", "tool", "metric", "value"];
-const COMPARISON: [&str; 9] = [
+const COMPARISON: [&str; 10] = [
     "metric",
     "database",
     "before",
@@ -75,6 +75,7 @@ const COMPARISON: [&str; 9] = [
     "interval_high",
     "verdict",
     "primary",
+    SERVER,
 ];
 
 fn backup_cells(backup: &Rated<'_>, words: &Words) -> [String; BACKUP.len()] {
@@ -170,6 +171,7 @@ fn comparison_cells(comparison: &Comparison<'_>) -> [String; COMPARISON.len()] {
         rounded(comparison.interval().map(|[_, high]| high)),
         name(Some(comparison.verdict)),
         comparison.primary.to_string(),
+        text(comparison.server.as_deref().unwrap_or_default()),
     ]
 }
 
@@ -345,7 +347,11 @@ pub fn write(judged: &Judged<'_>, words: &Words, out: &mut impl Write) -> io::Re
         || measured
             .restores
             .iter()
-            .any(|restore| restore.server.is_some());
+            .any(|restore| restore.server.is_some())
+        || measured
+            .pairings
+            .iter()
+            .any(|pairing| pairing.server.is_some());
     headings.retain(|&heading| heading != SERVER || has_servers);
     let mut sheet = Sheet {
         writer: csv::Writer::from_writer(out),

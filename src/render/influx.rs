@@ -180,6 +180,7 @@ impl<W: Write> Lines<W> {
             ("database", comparison.database.as_deref()),
             ("host", host),
             ("metric", Some(&comparison.metric)),
+            ("server", comparison.server.as_deref()),
         ];
         let fields = [
             ("before", Number(comparison.before)),

@@ -299,7 +299,8 @@ fn performance_data(author: Author<'_>) -> String {
         data.add(&summary.metric, "mean", Some(summary.mean), "");
     }
     for comparison in &judged.comparisons {
-        let name = comparison.database.as_ref().unwrap_or(&comparison.metric);
+        let label = comparison.full_name().map(|name| name.label());
+        let name = label.as_ref().unwrap_or(&comparison.metric);
         data.add(name, "change", comparison.change.map(Percent::value), "%");
     }
     data.0.join(" ")

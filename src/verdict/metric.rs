@@ -1,5 +1,6 @@
 //! What a metric's key, such as `random_read_4k_depth32_iops`, stands for.
 
+use super::FullName;
 use crate::model::{Bytes, KB, Named, Pattern, Probe, statements};
 use strum::VariantArray;
 
@@ -12,7 +13,7 @@ statements! {
         Backup,
         Commit,
         PageWrite,
-        OfDatabase { name: String },
+        OfDatabase { name: FullName },
         OfTest { pattern: Pattern, unit: String },
         OfOtherTest { pattern: Pattern, block: Bytes, depth: u64, unit: String },
         OfTool { key: String },

@@ -1,6 +1,6 @@
 //! Measurements as series of runs, one for each metric and database.
 
-use super::history::History;
+use super::history::{FullName, History};
 use super::metric::{BACKUP_METRIC, COMMIT_METRIC, PAGE_WRITE_METRIC, key_of_probe};
 use super::rated::{Rated, gbak_speed};
 use crate::model::{
@@ -33,7 +33,7 @@ pub struct Series {
     // For backups only.
     pub database: Option<String>,
     pub server: Option<String>,
-    pub label: Option<String>,
+    pub name: Option<FullName>,
     /// The share of runs that failed, and so have no value.
     pub failed: Share,
     pub latest_failed: bool,
@@ -115,7 +115,7 @@ fn of_database(backups: &[Rated<'_>], history: &History, last_night: Option<Naiv
             .as_deref()
             .or(latest.host())
             .map(str::to_owned),
-        label: Some(history.label.clone()),
+        name: Some(history.full_name.clone()),
         failed: Share(history.failed as f64 / history.backups as f64),
         latest_failed: !latest.finished() && !history.is_past,
         is_retired: age >= Some(RETIRED_AFTER_DAYS),

@@ -111,6 +111,7 @@ fn add_comparison(gauges: &mut Gauges, comparison: &Comparison<'_>) {
             "database",
             comparison.database.as_deref().unwrap_or_default(),
         ),
+        ("server", comparison.server.as_deref().unwrap_or_default()),
         ("verdict", comparison.verdict.name()),
     ]);
     gauges.set(

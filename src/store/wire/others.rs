@@ -72,6 +72,8 @@ pub struct ComparisonRecord {
     #[serde(skip_deserializing)]
     more_runs: Option<usize>,
     database: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server: Option<String>,
     primary: bool,
     tolerance: Percent,
     before_runs: Vec<f64>,
@@ -101,6 +103,7 @@ impl ComparisonRecord {
             verdict: Some(comparison.verdict),
             more_runs: comparison.more_runs,
             database: pairing.database,
+            server: pairing.server,
             primary: pairing.primary,
             tolerance: pairing.tolerance,
             before_runs: pairing.before_runs,
@@ -118,6 +121,7 @@ impl From<ComparisonRecord> for Pairing {
         Self {
             metric: record.metric,
             database: record.database,
+            server: record.server,
             primary: record.primary,
             tolerance: record.tolerance,
             before_runs: record.before_runs,

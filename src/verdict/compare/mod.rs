@@ -5,6 +5,7 @@ mod pair;
 
 pub use pair::{Tolerances, compare};
 
+use super::history::{FullName, Name};
 use super::metric::Metric;
 use super::stats::mean;
 use crate::model::{Named, Pairing, Percent, Quantity, is_latency};
@@ -89,9 +90,15 @@ impl<'a> Comparison<'a> {
         Some([self.change? - self.margin?, self.change? + self.margin?])
     }
 
+    /// Of its database, where several are compared.
+    pub fn full_name(&self) -> Option<FullName> {
+        let name = Name::of_label(self.database.as_deref()?);
+        Some(name.on(self.server.as_deref()))
+    }
+
     pub fn name(&self) -> Metric {
-        match &self.database {
-            Some(name) => Metric::OfDatabase { name: name.clone() },
+        match self.full_name() {
+            Some(name) => Metric::OfDatabase { name },
             None => Metric::of_key(&self.metric),
         }
     }

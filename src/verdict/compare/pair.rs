@@ -6,11 +6,11 @@ use crate::model::{
     Quantity, Share, Side, Topic, file_name, identity, is_latency,
 };
 use crate::reference::METHOD;
-use crate::verdict::Judged;
 use crate::verdict::caveats::is_short_run;
 use crate::verdict::metric::{COMMIT_METRIC, PAGE_WRITE_METRIC};
 use crate::verdict::series::{Series, series_of};
 use crate::verdict::stats::median;
+use crate::verdict::{FullName, Judged};
 use std::collections::BTreeSet;
 
 /// Each further metric that may fail a comparison adds to its false alarms.
@@ -111,13 +111,11 @@ fn pairings(
         if named.can_gate && primary_metrics.len() < MOST_PRIMARY_METRICS {
             primary_metrics.insert(&named.metric);
         }
+        let name = named.name.as_ref().filter(|_| has_several_databases);
         pairings.push(Pairing {
             metric: named.metric.clone(),
-            database: if has_several_databases {
-                named.label.clone()
-            } else {
-                None
-            },
+            database: name.map(|name| name.name().label().to_owned()),
+            server: name.and_then(FullName::server).map(str::to_owned),
             primary: primary_metrics.contains(&named.metric),
             tolerance: tolerances.of(old, &named.metric),
             before_runs: old.values.clone(),
@@ -197,7 +195,7 @@ fn counterparts_among_databases<'a>(
 fn server_and_path(series: &Series) -> Option<String> {
     Some(format!(
         "{:?}",
-        (path(series), &series.server, &series.label)
+        (path(series), &series.server, &series.name)
     ))
 }
 

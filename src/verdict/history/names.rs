@@ -36,6 +36,15 @@ impl Name {
         }
     }
 
+    /// The reverse of `label`.
+    pub fn of_label(label: &str) -> Self {
+        let unnamed = [false, true].map(|is_nbackup| Self::Unnamed { is_nbackup });
+        let unnamed = unnamed.into_iter().find(|name| name.label() == label);
+        unnamed.unwrap_or_else(|| Self::Known {
+            name: label.to_owned(),
+        })
+    }
+
     pub fn on(self, server: Option<&str>) -> FullName {
         match server {
             Some(server) => FullName::OnServer {
@@ -57,6 +66,19 @@ impl Name {
 }
 
 impl FullName {
+    pub fn name(&self) -> &Name {
+        match self {
+            Self::Alone { name } | Self::OnServer { name, .. } => name,
+        }
+    }
+
+    pub fn server(&self) -> Option<&str> {
+        match self {
+            Self::Alone { .. } => None,
+            Self::OnServer { server, .. } => Some(server),
+        }
+    }
+
     pub fn label(&self) -> String {
         match self {
             Self::Alone { name } => name.label().to_owned(),

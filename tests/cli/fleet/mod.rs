@@ -183,7 +183,17 @@ fn a_change_is_judged_for_each_server() {
     seeded::write_server(&site, "fleet/a", Fate::Sound, 1);
     seeded::write_server(&site, "fleet/b", Fate::Slowing, 2);
     let at = seeded::night(10).date().to_string();
-    site.run(&["compare", "fleet", "--at", &at])
-        .exits(1)
-        .says("WORSE: erp.fdb on b");
+    let compare = |options: &[&str]| {
+        site.run(&[&["compare", "fleet", "--at", &at], options].concat())
+            .exits(1)
+    };
+    compare(&[]).says("WORSE: erp.fdb on b");
+    compare(&["--anonymize"]).says("WORSE: database-1 on server-");
+    compare(&["-f", "prometheus"]).says(r#"database="erp.fdb",server="b",verdict="worse""#);
+    compare(&["-f", "influx"]).says("metric=backup_mb_per_s,server=b ");
+    for saved in ["saved.json", "saved.csv"] {
+        compare(&["-o", saved]);
+        site.run(&["analyze", saved, "--lang", "ru"])
+            .says("erp.fdb на b, МБ/с");
+    }
 }
