@@ -1,7 +1,7 @@
 //! One backup in detail.
 
 use super::{Author, Block, Figure, Section, listed};
-use crate::model::{Backup, Evidence, Origin, Quantity, Seconds, Share, VolumeUse};
+use crate::model::{Backup, Evidence, Quantity, Seconds, Share, VolumeUse};
 use crate::reference::METHOD;
 use crate::verdict::Rated;
 use crate::words::{Column, Label, Phrase, Title};
@@ -255,12 +255,10 @@ impl<'a> Author<'a> {
 
     /// None for a backup that the reader has just run or typed.
     fn source(self, backup: &Backup) -> Option<String> {
-        let Origin::Input { .. } = backup.origin else {
-            return None;
-        };
+        let input = self.input(&backup.origin)?;
         let basis = backup
             .basis()
             .map(|basis| self.say(&Phrase::TimeFrom { basis }));
-        listed([self.value(&backup.origin)].into_iter().chain(basis))
+        listed([input].into_iter().chain(basis))
     }
 }

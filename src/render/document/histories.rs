@@ -1,7 +1,7 @@
 //! Many backups: each database's nights.
 
 use super::{Author, Block, Extent, Figure, Section, listed, with_content};
-use crate::model::{Backup, Origin, Percent, Quantity, Seconds, Speed};
+use crate::model::{Backup, Percent, Quantity, Seconds, Speed};
 use crate::verdict::{
     Finding, History, Rated, change_finding, finding_of, is_whole, median, window_findings,
 };
@@ -101,8 +101,7 @@ impl<'a> Author<'a> {
 
     fn nights(self, history: &'a History) -> Section<'a> {
         let latest = &self.judged.backups[history.latest];
-        let source =
-            matches!(latest.origin, Origin::Input { .. }).then(|| self.value(&latest.origin));
+        let source = self.input(&latest.origin);
         let mut facts = vec![
             (
                 Label::Latest,
@@ -224,7 +223,7 @@ impl<'a> Author<'a> {
                 if is_one_input {
                     self.value(&backup.origin.line_number())
                 } else {
-                    self.value(&backup.origin)
+                    self.value(&self.input(&backup.origin))
                 },
             ]
         };

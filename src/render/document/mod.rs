@@ -16,7 +16,7 @@ pub use backup::NOTABLE;
 pub use histories::Bucket;
 pub use probes::shows_a_rate;
 
-use crate::model::{Field, Slice, Speed, Statement, TimeShares};
+use crate::model::{Field, Origin, Slice, Speed, Statement, TimeShares};
 use crate::verdict::{DiskAnswer, DiskVerdict, History, Judged, Recovery, Tone};
 use crate::words::{Column, Content, Label, Title, Words};
 
@@ -185,6 +185,11 @@ impl<'a> Author<'a> {
             .into_iter()
             .filter_map(|(label, value)| Some((self.say(&label), value?)));
         Block::Facts(known.collect())
+    }
+
+    /// None for a record that a command made itself, as there is no input to look it up in.
+    fn input(self, origin: &Origin) -> Option<String> {
+        matches!(origin, Origin::Input { .. }).then(|| self.value(origin))
     }
 
     fn table(self, columns: &[Column], rows: impl IntoIterator<Item = Vec<String>>) -> Block<'a> {

@@ -106,10 +106,7 @@ impl<'a> Author<'a> {
         };
         let mut facts = self.recovery_facts(only);
         if judged.measured.has_nothing_to_rate() {
-            facts.push((
-                Label::Source,
-                Some(self.value(&self.restore(only.latest).origin)),
-            ));
+            facts.push((Label::Source, self.input(&self.restore(only.latest).origin)));
         } else if !judged.stray_recoveries.is_empty() {
             return self.recovery_table(&shown);
         }
@@ -179,7 +176,7 @@ impl<'a> Author<'a> {
                 self.say(&restore_result(restore)),
                 self.value(&restore.data_time()),
                 self.value(&restore.index_time),
-                self.value(&restore.origin),
+                self.value(&self.input(&restore.origin)),
             ]
         };
         let columns = [

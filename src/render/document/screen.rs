@@ -1,7 +1,7 @@
 //! The evidence that decided the answer, for a report that must fit one screen.
 
 use super::{Author, Block, Extent, with_content};
-use crate::model::{Origin, Probe};
+use crate::model::Probe;
 use crate::reference::is_concerning;
 use crate::render::shortened;
 use crate::verdict::{Cache, DiskVerdict, History, Limit, Proof, Rated, Verdict};
@@ -94,8 +94,8 @@ impl<'a> Author<'a> {
         } else if is_fast_by_the_cache(backup) {
             facts.push((Label::ReadFromDisk, self.read_from_disk(backup)));
         }
-        if let Origin::Input { .. } = backup.origin {
-            facts.push((Label::Source, Some(self.value(&backup.origin))));
+        if let Some(input) = self.input(&backup.origin) {
+            facts.push((Label::Source, Some(input)));
         } else if backup.finished() && !backup.mode.piped {
             facts.push((Label::File, backup.file.as_deref().map(str::to_owned)));
         }

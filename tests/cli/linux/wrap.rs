@@ -408,6 +408,13 @@ fn restores_are_recorded_and_a_log_with_our_lines_counts_each_run_once() {
             "{report}"
         );
     }
+    // The command that made a record is no source to look it up in.
+    for (input, has_sources) in [("log", true), ("history", false)] {
+        let text = site
+            .run(&["analyze", input, "--verbose", "--database", "db.fdb"])
+            .out;
+        assert_eq!(text.contains("source"), has_sources, "{text}");
+    }
 }
 
 #[test]
