@@ -19,6 +19,7 @@ mod sentence;
 mod servers;
 mod sheet;
 mod source;
+mod spaces;
 pub mod stamp;
 mod text;
 

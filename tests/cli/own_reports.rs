@@ -64,7 +64,9 @@ fn a_report_in_a_log_changes_nothing() {
         }
         for report in reports_of(&measured) {
             let quoted = String::from_iter(report.lines().map(|line| format!("> {line}\r\n")));
-            let log = [&*report, &night(1), &report, &night(2), &quoted].concat();
+            let from_a_browser = report.replace("  ", "\u{a0} ");
+            let (first, second) = (night(1), night(2));
+            let log = [&*report, &first, &report, &from_a_browser, &second, &quoted].concat();
             let read = read_both_ways(log.as_bytes());
             let backups = read
                 .backups

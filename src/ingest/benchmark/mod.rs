@@ -12,6 +12,7 @@ mod sysbench_fileio;
 mod winsat;
 
 use super::pattern;
+use super::spaces::with_plain_spaces;
 use crate::model::{Bytes, Incident, Measurements, Origin, Probe, Seconds};
 use aho_corasick::{AhoCorasick, MatchKind};
 use std::sync::{Arc, LazyLock};
@@ -126,7 +127,7 @@ fn number(text: &str) -> Option<f64> {
 
 pub fn read(text: &str, name: &str, lines_before: usize) -> Measurements {
     // Mail programs and Markdown get into what is pasted.
-    let text = text.replace("**", "").replace(['\u{a0}', '\u{202f}'], " ");
+    let text = with_plain_spaces(text).replace("**", "");
     let lines = text
         .lines()
         .map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end())

@@ -1,5 +1,6 @@
 //! Takes a line out of what a mail program, Markdown, Docker, journald or a terminal put around it.
 
+use crate::ingest::spaces::with_plain_spaces;
 use serde::Deserialize;
 use std::borrow::Cow;
 
@@ -104,11 +105,11 @@ fn without_journal_fields(line: &str) -> Option<String> {
     is_journal.then(|| format!("{stamp}{message}"))
 }
 
-/// Mail programs put no-break spaces into what is pasted, and people make a figure bold.
+/// Takes out no-break spaces, and the marks by which people make a figure bold.
 fn without_typography(line: &str) -> Option<String> {
-    let has_spaces = !line.is_ascii() && line.contains(['\u{a0}', '\u{202f}']);
+    let plain = with_plain_spaces(line);
     let is_bold = memchr::memchr(b'*', line.as_bytes()).is_some()
         && line.contains("**")
         && !line.contains("***");
-    (has_spaces || is_bold).then(|| line.replace(['\u{a0}', '\u{202f}'], " ").replace("**", ""))
+    (matches!(plain, Cow::Owned(_)) || is_bold).then(|| plain.replace("**", ""))
 }

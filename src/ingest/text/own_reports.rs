@@ -5,6 +5,7 @@
 //! back, and a report's are passed on as empty ones.
 
 use crate::ingest::own_words::{self, OwnWords};
+use crate::ingest::spaces::with_plain_spaces;
 use std::collections::VecDeque;
 use textwrap::core::display_width;
 
@@ -60,8 +61,9 @@ pub fn without_reports(text: &str) -> String {
 }
 
 impl OwnReports {
-    /// `pass_on` gets every line in its turn, though later.
+    /// `pass_on` gets every line in its turn, though later, and with plain spaces.
     pub fn push(&mut self, line: &str, pass_on: &mut impl FnMut(&str)) {
+        let line = &*with_plain_spaces(line);
         let mut held = String::new();
         if self.held.len() >= MOST_HELD
             && let Some(oldest) = self.held.pop_front()
