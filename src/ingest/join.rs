@@ -1,5 +1,6 @@
 //! Makes one backup of the same backup seen in several places.
 
+use super::spellings::{may_be_one, may_differ_by_code_page};
 use crate::model::{
     Backup, Basis, Bytes, Details, Figures, MB, Moment, Origin, Outcome, Quantity, Remark, Seconds,
     Status, Time, file_name, grouped_by,
@@ -211,10 +212,7 @@ impl Signs {
         Self {
             size: sizes_agree(first.figures(), second.figures()),
             start: gap.map(|gap| gap <= SAME_START).or(same_date),
-            database: first
-                .short_name()
-                .zip(second.short_name())
-                .map(|(a, b)| a.to_lowercase() == b.to_lowercase()),
+            database: databases_agree(first, second),
             name: name_of(first).zip(name_of(second)).map(|(a, b)| a == b),
             gap,
         }
@@ -223,6 +221,12 @@ impl Signs {
     fn started_together(&self) -> bool {
         self.gap.is_some_and(|gap| gap <= STARTING_UP)
     }
+}
+
+fn databases_agree(first: &Backup, second: &Backup) -> Option<bool> {
+    let (a, b) = (first.database.as_deref()?, second.database.as_deref()?);
+    let is_one_size = first.size().is_some() && first.size() == second.size();
+    Some(may_be_one(a, b) || (is_one_size && may_differ_by_code_page(a, b)))
 }
 
 pub fn sizes_agree(first: Figures, second: Figures) -> Option<bool> {
@@ -336,6 +340,19 @@ fn weakness(backup: &Backup) -> impl Ord {
     )
 }
 
+/// A bare file name would go on to fit the backups of its namesakes too.
+fn with_the_fuller_name<'a>(better: &'a Backup, other: &'a Backup) -> &'a Backup {
+    let fullness = |backup: &Backup| {
+        let name = backup.database.as_deref();
+        name.map(|name| file_name(name) != name)
+    };
+    if fullness(other) > fullness(better) {
+        other
+    } else {
+        better
+    }
+}
+
 /// Has the better time and the surer status, and what else either account knows.
 fn merged(earlier: &Backup, later: &Backup) -> Backup {
     if is_repeat(earlier, later) {
@@ -367,7 +384,7 @@ fn merged(earlier: &Backup, later: &Backup) -> Backup {
         saved_in: better.saved_in.clone(),
         server: better.server.clone(),
         tool: better.tool,
-        database: better.database.clone().or(other.database.clone()),
+        database: with_the_fuller_name(better, other).database.clone(),
         file: better.file.clone().or(other.file.clone()),
         started: [better.started, other.started]
             .into_iter()

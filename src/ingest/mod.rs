@@ -20,6 +20,7 @@ mod servers;
 mod sheet;
 mod source;
 mod spaces;
+mod spellings;
 pub mod stamp;
 mod text;
 

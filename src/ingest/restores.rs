@@ -1,6 +1,7 @@
 //! Counts each restore once, and finds the database whose backup it read.
 
 use super::join::{MOST_CANDIDATES, SAME_START, gap_between};
+use super::spellings::may_be_one;
 use crate::model::{Backup, Moment, Origin, Restore, file_name, identity};
 use crate::reference::{family_of_backup, family_of_restore};
 use chrono::NaiveDate;
@@ -33,15 +34,19 @@ pub fn join(restores: &mut Vec<Restore>) {
 }
 
 fn is_same(first: &Restore, second: &Restore) -> bool {
-    let name = |restore: &Restore| restore.database.as_deref().map(lower_name);
+    let databases = first.database.as_deref().zip(second.database.as_deref());
+    // Tests of several backups often restore to one name.
+    let files = first.file.as_deref().zip(second.file.as_deref());
     let is_seen_twice = first.origin.name() != second.origin.name()
-        && name(first).is_some()
-        && gap_between(first.started, second.started).is_none_or(|gap| gap <= SAME_START);
+        && gap_between(first.started, second.started).is_none_or(|gap| gap <= SAME_START)
+        && databases.is_some_and(|(a, b)| may_be_one(a, b))
+        && files.is_none_or(|(a, b)| may_be_one(a, b));
     // As when a saved report lies beside its inputs.
-    let is_repeat = first.origin == second.origin && first.started == second.started;
-    (is_seen_twice || is_repeat)
-        && name(first) == name(second)
-        && first.finished() == second.finished()
+    let is_repeat = first.origin == second.origin
+        && first.started == second.started
+        && first.database == second.database
+        && first.file == second.file;
+    (is_seen_twice || is_repeat) && first.finished() == second.finished()
 }
 
 fn lower_name(path: &str) -> String {

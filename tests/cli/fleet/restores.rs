@@ -191,3 +191,15 @@ fn neither_another_database_nor_the_metadata_alone_clears_a_failed_restore() {
         .says("1 failed to restore; worst is erp.fdb")
         .says("run the restore again");
 }
+
+#[test]
+fn tests_of_two_backups_that_restore_to_one_name_both_count() {
+    let site = site();
+    site.write("a.log", restore(noon(1), "erp_20200101.fbk", None));
+    site.write("b.log", restore(noon(1), "night.fbk", None));
+    site.write("copy.log", site.read("b.log"));
+    assert_eq!(
+        column(&site.json(&["analyze", "."])["restores"], "backup_of"),
+        "/db/erp.fdb /db/crm.fdb"
+    );
+}

@@ -419,6 +419,29 @@ fn restores_are_recorded_and_a_log_with_our_lines_counts_each_run_once() {
 
 #[test]
 #[ignore = "needs Firebird"]
+fn jobs_for_namesakes_that_fail_together_both_count_in_any_order_of_inputs() {
+    let site = small_site();
+    let script = r#"
+        job() { date '+%F %T start'; "$0" run --record history -- gbak "$@"; }
+        for firm in a b; do
+            { job -b "$PWD/$firm/db.fdb" $firm/db.fbk; job -c $firm.fbk $firm/test.fdb; } >$firm.log 2>&1 &
+        done
+        wait"#;
+    succeed(&mut site.program("sh", &["-c", script, PROGRAM]));
+    for inputs in [["history", "a.log", "b.log"], ["a.log", "b.log", "history"]] {
+        let report = site.json(&[&["analyze"], &inputs[..]].concat());
+        for records in ["backups", "restores"] {
+            assert_eq!(
+                column(&report[records], "status"),
+                "failed failed",
+                "{report}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Firebird"]
 fn a_log_with_our_lines_and_reports_reads_alike_in_every_language() {
     let script = r#"
         job() { date '+%F %T start'; "$0" run "$@"; date '+%F %T end'; sleep 1; }
