@@ -3,14 +3,15 @@
 use super::output::{Output, Stream, warn};
 use super::session::Session;
 use crate::firebird::command::{GbakCommand, find_gbak, is_gbak};
+use crate::firebird::output::leaves_its_line_open;
 use crate::measure::as_text;
 use crate::measure::backup::wrap;
-use crate::model::Answer;
+use crate::model::{Answer, Failure, Measurements};
 use crate::os::{self, Inheritance};
 use crate::verdict::judge;
 use anyhow::Result;
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
@@ -97,6 +98,15 @@ fn may_send_backup_to_stderr(words: &[String]) -> bool {
     mentions("/dev/stderr") || (mentions("stdout") && os::streams_are_joined() != Answer::No)
 }
 
+/// Our first line would be glued to gbak's last.
+fn has_an_open_line(measured: &Measurements) -> bool {
+    let of_backups = measured.backups.iter().map(|backup| &backup.outcome);
+    let of_restores = measured.restores.iter().map(|restore| &restore.outcome);
+    of_backups.chain(of_restores).any(|outcome| {
+        matches!(outcome.cause(), Some(Failure::Said { text }) if leaves_its_line_open(text))
+    })
+}
+
 struct Reporter<'a> {
     output: &'a Output,
     may_print: bool,
@@ -160,6 +170,9 @@ impl Reporter<'_> {
             .chain(gbak.database())
         {
             self.output.keep_clear_of(Path::new(file))?;
+        }
+        if self.may_print && !self.output.goes_to_file() && has_an_open_line(&session.measured) {
+            writeln!(io::stderr()).ok();
         }
         let judged = judge(&session.measured, self.output.limits());
         let recorded = self.output.record(&judged);

@@ -71,6 +71,13 @@ const UNTAGGED_ERRORS: [&str; 3] = [
 
 /// Our words for gbak's request for another file.
 const NO_NEXT_VOLUME: &str = "Backup incomplete";
+/// What gbak says when that request gets no answer. It prints no line end after it.
+pub const UNENDED_LINE: &str = "ERROR: Backup incomplete";
+
+/// Whether whatever is printed after this error lands on gbak's own line.
+pub fn leaves_its_line_open(error: &str) -> bool {
+    error.contains(NO_NEXT_VOLUME)
+}
 
 /// A restore makes that request when its file has run out.
 pub fn error_of_a_restore(error: &str) -> String {
@@ -98,7 +105,7 @@ impl<'a> Line<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let Some((start, end)) = find_tag(text) else {
             // The disk-full prompt has no tag.
-            let prompt = ["Done with volume #", "ERROR: Backup incomplete"]
+            let prompt = ["Done with volume #", UNENDED_LINE]
                 .into_iter()
                 .find(|prompt| text.contains(prompt))?;
             let start = text.find(prompt)?;

@@ -1,5 +1,6 @@
 //! Takes a line out of what a mail program, Markdown, Docker, journald or a terminal put around it.
 
+use crate::firebird::output::UNENDED_LINE;
 use crate::ingest::spaces::with_plain_spaces;
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -19,6 +20,21 @@ impl Unwrapped<'_> {
             is_quoted: self.is_quoted,
             container: self.container,
         }
+    }
+
+    /// Cuts off and returns what the next program printed onto gbak's unended line.
+    pub fn take_glued(&mut self) -> Option<Self> {
+        // Few lines have it, and this search is far quicker than one for its place.
+        if !self.text.contains(UNENDED_LINE) {
+            return None;
+        }
+        let end = self.text.find(UNENDED_LINE)? + UNENDED_LINE.len();
+        let glued = self.text.to_mut().split_off(end);
+        (!glued.is_empty()).then(|| Self {
+            text: glued.into(),
+            is_quoted: self.is_quoted,
+            container: self.container.clone(),
+        })
     }
 }
 

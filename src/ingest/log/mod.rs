@@ -81,7 +81,12 @@ impl LogReader {
 
     pub fn push(&mut self, number: usize, raw: &str) {
         for line in envelope::lines_in(raw) {
-            self.push_unwrapped(number, envelope::unwrap(line));
+            let mut line = envelope::unwrap(line);
+            let glued = line.take_glued();
+            self.push_unwrapped(number, line);
+            if let Some(glued) = glued {
+                self.push_unwrapped(number, glued);
+            }
         }
         if self.segmenter.earlier.len() > RUNS_HELD {
             self.read_runs(self.segmenter.earlier.len() - NEIGHBOURS);

@@ -1,7 +1,7 @@
 //! `run -- gbak …`
 
 use super::lab::{
-    PASSWORD, Server, large_site, processes_of, signal, small_site, succeed, wait_for_gbak,
+    PASSWORD, Server, large_site, processes_of, ran, signal, small_site, succeed, wait_for_gbak,
     with_small_volume,
 };
 use crate::support::{PROGRAM, Ran, Site, column, has_note, wait_until};
@@ -414,6 +414,29 @@ fn restores_are_recorded_and_a_log_with_our_lines_counts_each_run_once() {
             .run(&["analyze", input, "--verbose", "--database", "db.fdb"])
             .out;
         assert_eq!(text.contains("source"), has_sources, "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs Firebird"]
+fn our_lines_follow_gbaks_unended_one_and_are_read_even_when_glued_to_it() {
+    let site = small_site();
+    let script = r#"
+        job() { date '+%F %T start'; "$0" run --record history -- setsid -w gbak "$@"; }
+        exec >log 2>&1
+        (trap '' XFSZ; ulimit -f 4000; job -b -g db.fdb a.fbk)
+        gbak -b -g db.fdb cut.fbk && truncate -s 20000 cut.fbk
+        job -c cut.fbk new.fdb"#;
+    ran(&mut site.program("sh", &["-c", script, PROGRAM])).exits(1);
+    let log = site.read("log");
+    assert_eq!(log.matches("incomplete\ngbakmeter: ").count(), 2, "{log}");
+    site.write("glued", log.replace("incomplete\n", "incomplete"));
+    for inputs in [&["log"][..], &["glued"], &["glued", "history"]] {
+        let report = site.json(&[&["analyze"], inputs].concat());
+        for (records, database) in [("backups", "db.fdb"), ("restores", "new.fdb")] {
+            assert_eq!(column(&report[records], "database"), database, "{inputs:?}");
+            assert_eq!(column(&report[records], "status"), "failed");
+        }
     }
 }
 
