@@ -165,6 +165,15 @@ fn no_english_is_left_in_a_russian_page() {
 }
 
 #[test]
+fn a_russian_page_keeps_its_unit_of_speed_on_one_line() {
+    let page = run_in(&Site::new(), "ru", &["rate", "21GB", "18m", "-f", "html"]).out;
+    assert!(
+        page.contains(r#"19,9 <span class="unit">МБ/с</span>"#),
+        "{page}"
+    );
+}
+
+#[test]
 fn our_own_lines_in_a_log_are_read_in_any_language() {
     let lines = [
         format!("gbakmeter: erp.fdb: {ENGLISH}"),

@@ -12,7 +12,7 @@ use super::document::{Author, Block, Extent, Figure, Heading, Section, Table};
 use super::plain;
 use crate::reference::METHOD;
 use crate::verdict::Tone;
-use crate::words::{Caption, Language, Title};
+use crate::words::{Caption, Language, SPEED_UNIT, Title};
 use maud::{Markup, PreEscaped, html};
 
 /// Only the first databases have charts with a note for each night, which keeps a fleet's page small.
@@ -98,16 +98,30 @@ fn class_of(tone: Tone) -> &'static str {
     }
 }
 
+/// Browsers break a line after a slash unless a Latin letter follows, as none does in `МБ/с`.
+fn prose(author: Author<'_>, text: &str) -> Markup {
+    let (text, unit) = (plain(text), author.words.figure(SPEED_UNIT));
+    if unit.is_ascii() {
+        return html! { (text) };
+    }
+    html! {
+        @for (index, piece) in text.split(&unit).enumerate() {
+            @if index > 0 { span.unit { (unit) } }
+            (piece)
+        }
+    }
+}
+
 fn header(author: Author<'_>) -> Markup {
     html! {
         header class=(class_of(author.judged.conclusion.tone)) {
-            h1 { (plain(&author.headline())) }
+            h1 { (prose(author, &author.headline())) }
             @if let Some(answer) = author.answer() { p { b { (answer) } } }
-            p { (plain(&author.findings())) }
+            p { (prose(author, &author.findings())) }
             p {
                 b { (author.say(&Title::Next)) " " }
                 @for (index, piece) in author.advice().split('`').enumerate() {
-                    @if index % 2 == 1 { code { (plain(piece)) } } @else { (plain(piece)) }
+                    @if index % 2 == 1 { code { (plain(piece)) } } @else { (prose(author, piece)) }
                 }
             }
         }
@@ -116,16 +130,16 @@ fn header(author: Author<'_>) -> Markup {
 
 fn block_of(author: Author<'_>, block: &Block<'_>, detail: Detail) -> Markup {
     match block {
-        Block::Text(text) => html! { p { (plain(text)) } },
+        Block::Text(text) => html! { p { (prose(author, text)) } },
         Block::Command(command) => html! {
             // A line may break between a command's words, but not at their hyphens.
             pre { @for word in plain(command).split_inclusive(' ') { span { (word) } wbr; } }
         },
-        Block::List(items) => html! { ul { @for item in items { li { (plain(item)) } } } },
+        Block::List(items) => html! { ul { @for item in items { li { (prose(author, item)) } } } },
         Block::Facts(facts) => html! {
-            dl { @for (name, value) in facts { dt { (plain(name)) } dd { (plain(value)) } } }
+            dl { @for (name, value) in facts { dt { (plain(name)) } dd { (prose(author, value)) } } }
         },
-        Block::Table(table) => table_of(table),
+        Block::Table(table) => table_of(author, table),
         Block::Figure(Figure::Scale(speed)) => scale::draw(author, *speed),
         Block::Figure(Figure::Nights(history)) => nights::draw(author, history, detail),
         Block::Figure(Figure::Durations(history)) => durations::of_backups(author, history, detail),
@@ -139,18 +153,18 @@ fn block_of(author: Author<'_>, block: &Block<'_>, detail: Detail) -> Markup {
     }
 }
 
-fn table_of(table: &Table) -> Markup {
+fn table_of(author: Author<'_>, table: &Table) -> Markup {
     let class = |heading: &Heading| heading.holds_figures().then_some("figure");
     html! {
         div.scroll id=[(!table.tones.is_empty()).then_some(RANKING)] { table {
-            tr { @for heading in &table.headings { th class=[class(heading)] { (heading.text) } } }
+            tr { @for heading in &table.headings { th class=[class(heading)] { (prose(author, &heading.text)) } } }
             @for (rank, row) in table.rows.iter().enumerate() {
                 @let tone = table.tones.get(rank);
                 tr class=[tone.copied().map(class_of)] {
                     @for (column, (cell, heading)) in row.iter().zip(&table.headings).enumerate() {
                         td class=[class(heading)] {
                             @if column == 0 && tone.is_some() { a href={ "#" (id_of(rank)) } { (plain(cell)) } }
-                            @else { (plain(cell)) }
+                            @else { (prose(author, cell)) }
                         }
                     }
                 }
@@ -169,7 +183,7 @@ fn method(author: Author<'_>) -> Markup {
         footer {
             h2 { (author.say(&Title::Method)) }
             p { (author.say(&Caption::WhatGbakIs)) }
-            p { (author.say(&bands)) }
+            p { (prose(author, &author.say(&bands))) }
         }
     }
 }
