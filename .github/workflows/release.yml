@@ -8,8 +8,8 @@ jobs:
   release:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95.0 --profile minimal --component rust-src && rustup default 1.95.0
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install 1.100.1 --profile minimal --component rust-src && rustup default 1.100.1
       - name: Allow the empty-root trial in scripts/package
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/package

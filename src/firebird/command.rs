@@ -332,11 +332,7 @@ fn known_switch(typed: &str) -> Option<(String, bool)> {
 /// Whether a word names gbak, whatever its folder. A link may have a version in its name, as `gbak-3.0` has.
 pub fn is_gbak(word: &str) -> bool {
     let name = file_name(word).to_lowercase();
-    let Some(suffix) = name
-        .strip_suffix(".exe")
-        .unwrap_or(&name)
-        .strip_prefix("gbak")
-    else {
+    let Some(suffix) = name.trim_suffix(".exe").strip_prefix("gbak") else {
         return false;
     };
     let version = suffix

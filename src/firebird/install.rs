@@ -138,9 +138,7 @@ fn own_configurations() -> Vec<Settings> {
 pub fn settings() -> Settings {
     let mut candidates = own_configurations();
     candidates.dedup();
-    <[Settings; 1]>::try_from(candidates)
-        .map(|[only]| only)
-        .unwrap_or_default()
+    <[Settings; 1]>::try_from(candidates).map_or_default(|[only]| only)
 }
 
 fn port_in(settings: &Settings) -> u16 {

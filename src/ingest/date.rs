@@ -323,9 +323,7 @@ fn time_in_name(mut rest: &str) -> Option<NaiveTime> {
 
 /// Takes that many digits, and one mark before them.
 fn take_digits(rest: &mut &str, count: usize) -> Option<u32> {
-    let text = rest
-        .strip_prefix(['-', '_', '.', 'T', 'h', 'm'])
-        .unwrap_or(rest);
+    let text = rest.trim_prefix(['-', '_', '.', 'T', 'h', 'm']);
     let (digits, after) = text.split_at_checked(count)?;
     *rest = after;
     if digits.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -156,7 +156,7 @@ fn name_of(backup: &Backup) -> Option<String> {
         return None;
     }
     let name = file_name(backup.file.as_deref()?).to_lowercase();
-    Some(name.strip_suffix(".gz").map(str::to_owned).unwrap_or(name))
+    Some(name.trim_suffix(".gz").to_owned())
 }
 
 fn clock_of(backup: &Backup) -> Option<NaiveDateTime> {

@@ -72,8 +72,7 @@ impl<'a> Foreign<'a> {
         let texts = super::as_text(words);
         let program = texts
             .first()
-            .map(|program| file_name(program).to_lowercase())
-            .unwrap_or_default();
+            .map_or_default(|program| file_name(program).to_lowercase());
         let name = ["fio", "sysbench", "wrk"]
             .into_iter()
             .find(|name| program.trim_end_matches(".exe") == *name);

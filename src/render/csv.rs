@@ -188,8 +188,7 @@ fn text(value: &str) -> String {
 fn error(outcome: &Outcome, words: &Words) -> String {
     outcome
         .cause()
-        .map(|cause| text(&words.say(cause)))
-        .unwrap_or_default()
+        .map_or_default(|cause| text(&words.say(cause)))
 }
 
 fn name(value: Option<impl Named>) -> String {
@@ -197,7 +196,7 @@ fn name(value: Option<impl Named>) -> String {
 }
 
 fn shown(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
+    value.map_or_default(|value| value.to_string())
 }
 
 fn whole_bytes(size: Option<Bytes>) -> String {

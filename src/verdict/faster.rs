@@ -32,7 +32,7 @@ impl Faster {
         let port = experiments
             .service_port
             .filter(|port| *port != DEFAULT_PORT);
-        let port = port.map(|port| format!("/{port}")).unwrap_or_default();
+        let port = port.map_or_default(|port| format!("/{port}"));
         let database = argument(Some(&Address::parse(backup.database.as_deref()?).path));
         Some(Self {
             command: format!("gbak -b -g -se localhost{port}:service_mgr {database} FILE"),

@@ -78,7 +78,7 @@ impl Records {
         };
         let mut figures = Figures::new(
             measure.map(|(_, read)| read.value.size),
-            timing.map(|(_, read)| read.value.time).unwrap_or_default(),
+            timing.map_or_default(|(_, read)| read.value.time),
         );
         figures.doubts.is_rounded = measure.is_some_and(|(_, read)| read.value.is_rounded)
             || timing.is_some_and(|(_, read)| read.value.is_rounded);
@@ -340,15 +340,13 @@ fn details_of(setting: Setting<'_>) -> Details {
         switches: run
             .command
             .as_ref()
-            .map(|command| command.switches.clone())
-            .unwrap_or_default(),
+            .map_or_default(|command| command.switches.clone()),
         // The user time and the system time.
         processor_time: busy.take(2).reduce(|sum: Seconds, time| sum + time),
         ..run
             .output
             .as_ref()
-            .map(|output| output.transcript.details())
-            .unwrap_or_default()
+            .map_or_default(|output| output.transcript.details())
     }
 }
 

@@ -134,11 +134,9 @@ impl Run {
 
     pub fn mode(&self) -> Mode {
         let printed = self.output.as_ref().map(|output| output.transcript.mode());
-        printed.unwrap_or_default().or(self
-            .command
-            .as_ref()
-            .map(|command| command.mode)
-            .unwrap_or_default())
+        printed
+            .unwrap_or_default()
+            .or(self.command.as_ref().map_or_default(|command| command.mode))
     }
 
     pub fn database(&self) -> Option<&str> {

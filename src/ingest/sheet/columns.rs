@@ -7,7 +7,7 @@ use crate::ingest::text::tables::extent_of_sheet;
 use crate::reference::{WORDS, words_of};
 use std::ops::Range;
 
-const SEPARATORS: [u8; 4] = [b';', b',', b'\t', b'|'];
+const SEPARATORS: [u8; 4] = *b";,\t|";
 /// Titles and empty rows may stand above the headings.
 const DEEPEST_HEADING: usize = 40;
 

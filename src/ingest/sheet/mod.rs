@@ -349,7 +349,7 @@ fn figure_in(row: &StringRecord, column: Option<Figure>) -> Option<(String, Cont
 
 /// A leading apostrophe tells a spreadsheet that a cell is text.
 fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').unwrap_or(cell)
+    cell.trim_prefix('\'')
 }
 
 /// Spreadsheets save a long number as 1,33E+10. The added zeros keep a mark from looking like a grouping.

@@ -98,9 +98,7 @@ fn fraction(text: &str) -> (u32, &str) {
 
 /// Whether PM or AM follows, and the rest. "3:00 amanhã" has neither.
 fn half_of_day(text: &str) -> (Option<bool>, &str) {
-    let mark = text
-        .strip_prefix([' ', '\u{a0}', '\u{202f}'])
-        .unwrap_or(text);
+    let mark = text.trim_prefix([' ', '\u{a0}', '\u{202f}']);
     let rest = mark
         .strip_prefix(['A', 'a', 'P', 'p'])
         .and_then(|rest| rest.trim_start_matches(['.', ' ']).strip_prefix(['M', 'm']));
@@ -126,7 +124,7 @@ fn half_in_other_scripts(text: &str) -> Option<bool> {
 
 /// Z, +01, -0300, +01:00 or a name in capitals, and the rest.
 fn zone(text: &str) -> (Option<&str>, &str) {
-    let from_zone = text.strip_prefix(' ').unwrap_or(text);
+    let from_zone = text.trim_prefix(' ');
     let length = match from_zone.as_bytes() {
         [
             b'+' | b'-',

@@ -175,7 +175,7 @@ fn is_a_line_for_programs(line: &str) -> bool {
 /// A reply that holds a report comes back quoted.
 fn bare(mut line: &str) -> &str {
     while let Some(quoted) = line.strip_prefix('>') {
-        line = quoted.strip_prefix(' ').unwrap_or(quoted);
+        line = quoted.trim_prefix(' ');
     }
     line.trim_end()
 }

@@ -108,7 +108,7 @@ impl Operation for Writes<'_> {
 
     fn step(&mut self) -> io::Result<Option<Duration>> {
         // A different start for every sector defeats deduplication.
-        for sector in self.buffer.chunks_exact_mut(ALIGNMENT) {
+        for sector in self.buffer.as_chunks_mut::<ALIGNMENT>().0 {
             fastrand::fill(&mut sector[..16]);
         }
         let start = Instant::now();

@@ -162,9 +162,7 @@ fn packages() -> Vec<(String, String)> {
             .output()
             .ok()
     });
-    let listing = listing
-        .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
-        .unwrap_or_default();
+    let listing = listing.map_or_default(|output| String::from_utf8_lossy_owned(output.stdout));
     let installed = listing
         .lines()
         .filter_map(|line| line.split_once(' '))

@@ -41,8 +41,7 @@ pub(super) fn mount_number_of(path: &Path) -> Option<String> {
 pub(super) fn disks_numbered(major_minor: &str) -> Vec<String> {
     device_folder(major_minor)
         .as_deref()
-        .map(whole_disks)
-        .unwrap_or_default()
+        .map_or_default(whole_disks)
 }
 
 pub fn volume_of(path: &Path) -> Option<Volume> {
@@ -78,7 +77,7 @@ pub fn volume_of(path: &Path) -> Option<Volume> {
         filesystem: mount.fs_type.clone(),
         options: Vec::from_iter(options).join(","),
         device: folder.as_deref().and_then(name_of),
-        disks: folder.as_deref().map(whole_disks).unwrap_or_default(),
+        disks: folder.as_deref().map_or_default(whole_disks),
     })
 }
 

@@ -168,8 +168,7 @@ impl<'a> Author<'a> {
             // A sample's own time leaves out its start.
             let observed = backup
                 .evidence()
-                .map(|evidence| evidence.observed)
-                .unwrap_or_default();
+                .map_or_default(|evidence| evidence.observed);
             let total = backup.seconds().map(|time| time.max(observed));
             let share = total.map(|total| Share(table.seconds.over(total)));
             vec![

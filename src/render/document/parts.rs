@@ -85,7 +85,7 @@ impl<'a> Author<'a> {
     pub(super) fn request_section(self) -> Section<'a> {
         let parts = self.judged.conclusion.parts.as_ref();
         let mut blocks = Vec::new();
-        for (duty, part) in parts.map(|parts| parts.weak()).unwrap_or_default() {
+        for (duty, part) in parts.map_or_default(|parts| parts.weak()) {
             if part.weakness == Some(Weakness::OtherLoad) {
                 continue;
             }

@@ -72,9 +72,7 @@ pub fn compare(
     };
     Measurements {
         pairings: pairings(before, after, earlier, tolerances, of_the_whole.as_ref()),
-        differences: conditions
-            .map(|(before, after)| differences(before, after))
-            .unwrap_or_default(),
+        differences: conditions.map_or_default(|(before, after)| differences(before, after)),
         incidents,
         ..Measurements::default()
     }

@@ -240,7 +240,7 @@ fn headline_of(backup: &Rated<'_>, parts: Option<&Parts>) -> Headline {
         return Headline::Backup { rating };
     };
     // A good rating must not stand above a slow disk.
-    let weak = parts.map(Parts::weak).unwrap_or_default();
+    let weak = parts.map_or_default(Parts::weak);
     match weak.first() {
         Some(&(duty, part)) if is_fast(backup) => Headline::WeakPartBeside {
             name,

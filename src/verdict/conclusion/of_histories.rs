@@ -210,10 +210,7 @@ pub fn finding_of(history: &History, concern: &Concern, limits: Limits) -> Optio
 
 /// The date and its cause, and the overruns unless they are the rule.
 pub fn window_findings(history: &History, limits: Limits) -> Vec<Finding> {
-    let mut findings = history
-        .outgrowing
-        .map(outgrowing_findings)
-        .unwrap_or_default();
+    let mut findings = history.outgrowing.map_or_default(outgrowing_findings);
     if let (Some(window), Some(count @ 1..)) = (limits.window, history.overruns)
         && history
             .outgrowing

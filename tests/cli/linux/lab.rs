@@ -163,10 +163,7 @@ impl<'a> Server<'a> {
 
     pub fn start_on(_machine: &Machine, site: &'a Site, setup: Setup) -> Self {
         let port = free_port();
-        let account = setup
-            .account
-            .map(|account| account.to_string())
-            .unwrap_or_default();
+        let account = setup.account.map_or_default(|account| account.to_string());
         let mounts: String = setup
             .private
             .iter()
@@ -266,9 +263,8 @@ pub fn signal(child: &Child, signal: Signal) {
 /// The command lines of the programs that a test started, known by its lock folder.
 pub fn processes_of(site: &Site) -> Vec<String> {
     let mark = format!("FIREBIRD_LOCK={}", site.path("").display());
-    let text = |path: PathBuf| {
-        String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned()
-    };
+    let text =
+        |path: PathBuf| String::from_utf8_lossy_owned(std::fs::read(path).unwrap_or_default());
     let folders = std::fs::read_dir("/proc")
         .unwrap()
         .flatten()

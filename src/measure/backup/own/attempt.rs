@@ -176,7 +176,7 @@ impl<'a> Attempt<'a> {
 
     fn course(&self) -> Course {
         Course {
-            trace: self.relay.as_ref().map(Relay::trace).unwrap_or_default(),
+            trace: self.relay.as_ref().map_or_default(Relay::trace),
             elapsed: self.began.elapsed(),
             data_began: self.data_began,
         }
