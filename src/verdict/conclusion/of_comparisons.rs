@@ -51,16 +51,13 @@ fn headline(primaries: &[&Comparison<'_>], verdict: Verdict) -> Headline {
     let Some(first) = deciding.max_by(|a, b| weight(a).total_cmp(&weight(b))) else {
         return Headline::ComparedWithoutFigure { verdict };
     };
-    match (first.change, &first.database) {
+    match (first.change, first.full_name()) {
         (Some(change), _) if first.failing.is_none() => Headline::Compared {
             verdict,
             metric: first.name(),
             change,
         },
-        (_, Some(name)) => Headline::ComparedDatabase {
-            verdict,
-            name: name.clone(),
-        },
+        (_, Some(name)) => Headline::ComparedDatabase { verdict, name },
         (_, None) => Headline::ComparedWithoutFigure { verdict },
     }
 }

@@ -23,7 +23,7 @@ statements! {
         Disks { disk: DiskVerdict },
         Benchmark { tool: String, count: usize },
         Compared { verdict: Verdict, metric: Metric, change: Percent },
-        ComparedDatabase { verdict: Verdict, name: String },
+        ComparedDatabase { verdict: Verdict, name: FullName },
         ComparedWithoutFigure { verdict: Verdict },
         Restore { name: Option<FullName>, result: RestoreResult },
         SeveralFigures,

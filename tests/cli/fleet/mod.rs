@@ -196,4 +196,8 @@ fn a_change_is_judged_for_each_server() {
         site.run(&["analyze", saved, "--lang", "ru"])
             .says("erp.fdb на b, МБ/с");
     }
+    seeded::write_server(&site, "fleet/c", Fate::Failing, 3);
+    site.run(&["compare", "fleet", "--at", &at, "-f", "nagios"])
+        .exits(2)
+        .says("WORSE: erp.fdb on c");
 }
