@@ -1,10 +1,11 @@
 //! `gbakmeter analyze`
 
+use super::filter;
 use super::output::{Ending, Output, warn};
 use super::progress::ProgressLine;
 use super::values;
 use crate::ingest::{self, ColumnKind, DateOrder, Options, Patterns};
-use crate::model::{Incident, Measurements, Moment, file_name};
+use crate::model::{Incident, Measurements, Moment};
 use crate::store::saved::Keep;
 use crate::words::Words;
 use anyhow::Result;
@@ -120,16 +121,7 @@ impl Reading {
     fn filter(&self, measured: &mut Measurements) {
         let found = measured.backups.len();
         if let Some(wanted) = &self.database {
-            let wanted = wanted.to_lowercase();
-            measured
-                .backups
-                .retain(|backup| is_of_database(backup.database.as_deref(), &wanted));
-            measured.restores.retain(|restore| {
-                let names = [&restore.backup_of, &restore.database, &restore.file];
-                names
-                    .iter()
-                    .any(|name| is_of_database(name.as_deref(), &wanted))
-            });
+            filter::keep_only(wanted, measured);
         }
         if let Some(since) = self.since {
             let count = measured
@@ -160,19 +152,6 @@ impl Reading {
                 .push(Incident::NonePassesFilter { count: found });
         }
     }
-}
-
-/// `wanted` is in lower case: a whole path, the end of one, or a file's name without its extension.
-fn is_of_database(name: Option<&str>, wanted: &str) -> bool {
-    let Some(name) = name.map(str::to_lowercase) else {
-        return false;
-    };
-    let short = file_name(&name);
-    let is_its_end = short == file_name(wanted) && name.ends_with(wanted);
-    is_its_end
-        || short
-            .rsplit_once('.')
-            .is_some_and(|(stem, _)| stem == wanted)
 }
 
 pub fn execute(args: &Args, output: &Output) -> Result<i32> {

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod database;
 mod disks;
+mod filter;
 mod language;
 mod output;
 mod probe;
