@@ -100,6 +100,9 @@ impl Report {
     /// Only a report that names the file is of a whole backup that was made here.
     fn into_reading(self) -> Option<Reading> {
         let mut rated = rating_in(&self.headline)?;
+        // A logger's stamp may stand before the headline.
+        let last_word = |name: String| Some(name.rsplit(' ').next()?.to_owned());
+        rated.names.database = rated.names.database.and_then(last_word);
         let mut names = self.names;
         names.fill_from(&rated.names);
         rated.names = names;
@@ -112,11 +115,10 @@ impl Report {
 fn rating_in(headline: &str) -> Option<Rated> {
     let (name, result) = headline.trim().rsplit_once(": ")?;
     let (work, status, figures) = own_words::result_in(result)?;
-    let database = name.rsplit(' ').next().map(str::to_owned);
     Some(Rated {
         work,
         names: Names {
-            database,
+            database: Some(name.to_owned()),
             file: None,
         },
         status,

@@ -6,7 +6,8 @@ mod table;
 
 use super::document::{Author, Block, Extent, Section};
 use super::plain;
-use crate::verdict::{Judged, Tone};
+use crate::model::Tool;
+use crate::verdict::{Headline, Judged, Name, Tone};
 use crate::words::{Phrase, Title, Words};
 use anstyle::{AnsiColor, Style};
 use blocks::{Lines, paragraphs_of, wrapped};
@@ -91,7 +92,7 @@ fn lines_of_section(author: Author<'_>, section: &Section<'_>) -> Lines {
 /// For a log that gains a report every night: one line if all is well, and never more than three.
 pub fn log_lines(judged: &Judged<'_>, words: &Words) -> Vec<String> {
     let author = Author { judged, words };
-    let mut lines = vec![author.headline()];
+    let mut lines = vec![author.say(&with_the_whole_path(judged))];
     if matches!(judged.conclusion.tone, Tone::Bad | Tone::Doubtful) {
         let error = judged
             .subject()
@@ -109,6 +110,24 @@ pub fn log_lines(judged: &Judged<'_>, words: &Words) -> Vec<String> {
         lines.push(format!("{} {}", author.say(&Title::Next), author.advice()));
     }
     lines.iter().map(|line| plain(line)).collect()
+}
+
+/// One log may be shared by databases of one file name, and `analyze` must tell them apart.
+fn with_the_whole_path(judged: &Judged<'_>) -> Headline {
+    let mut headline = judged.conclusion.headline.clone();
+    let backed_up = judged
+        .subject()
+        .and_then(|backup| backup.database.as_deref());
+    let restores = judged.measured.restores.last();
+    let restored = restores.and_then(|restore| restore.database.as_deref());
+    match (&mut headline, backed_up, restored) {
+        (Headline::NamedBackup { name, .. }, Some(path), _) => path.clone_into(name),
+        (Headline::Restore { name, .. }, _, Some(path)) => {
+            *name = Some(Name::new(Some(path), Tool::Gbak).on(None));
+        }
+        _ => {}
+    }
+    headline
 }
 
 fn opening(author: Author<'_>) -> Lines {

@@ -465,6 +465,23 @@ fn jobs_for_namesakes_that_fail_together_both_count_in_any_order_of_inputs() {
 
 #[test]
 #[ignore = "needs Firebird"]
+fn our_lines_in_a_shared_log_tell_namesakes_apart() {
+    let site = small_site();
+    let script = r#"
+        mkdir 'firm a' 'firm b'; cp db.fdb 'firm b'
+        for firm in a b; do
+            date '+%F %T start'; "$0" run -- gbak -b -g "$PWD/firm $firm/db.fdb" out/$firm.fbk
+        done >night.log 2>&1"#;
+    succeed(&mut site.program("sh", &["-c", script, PROGRAM]));
+    let [failed, good] = ["a", "b"].map(|firm| site.path(&format!("firm {firm}/db.fdb")));
+    site.run(&["analyze", "night.log", "-f", "nagios"])
+        .exits(2)
+        .says(&format!("CRITICAL - {}: FAILED", failed.display()))
+        .says(&format!("{}: ", good.display()));
+}
+
+#[test]
+#[ignore = "needs Firebird"]
 fn a_log_with_our_lines_and_reports_reads_alike_in_every_language() {
     let script = r#"
         job() { date '+%F %T start'; "$0" run "$@"; date '+%F %T end'; sleep 1; }
