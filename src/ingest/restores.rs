@@ -3,8 +3,8 @@
 use super::join::{MOST_CANDIDATES, SAME_START, gap_between};
 use super::spellings::may_be_one;
 use crate::model::{Backup, Moment, Origin, Restore, file_name, identity};
-use crate::reference::{family_of_backup, family_of_restore};
-use chrono::NaiveDate;
+use crate::reference::{family_of_backup, family_of_restore, folder_name};
+use chrono::{NaiveDate, NaiveDateTime};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -35,18 +35,49 @@ pub fn join(restores: &mut Vec<Restore>) {
 
 fn is_same(first: &Restore, second: &Restore) -> bool {
     let databases = first.database.as_deref().zip(second.database.as_deref());
-    // Tests of several backups often restore to one name.
+    // Tests of several backups often restore to one name. A script may first copy the backup.
     let files = first.file.as_deref().zip(second.file.as_deref());
+    let originals = first.backup_of.as_deref().zip(second.backup_of.as_deref());
     let is_seen_twice = first.origin.name() != second.origin.name()
         && gap_between(first.started, second.started).is_none_or(|gap| gap <= SAME_START)
         && databases.is_some_and(|(a, b)| may_be_one(a, b))
-        && files.is_none_or(|(a, b)| may_be_one(a, b));
-    // As when a saved report lies beside its inputs.
-    let is_repeat = first.origin == second.origin
-        && first.started == second.started
-        && first.database == second.database
-        && first.file == second.file;
-    (is_seen_twice || is_repeat) && first.finished() == second.finished()
+        && files.is_none_or(|(a, b)| lower_name(a) == lower_name(b))
+        && originals.is_none_or(|(a, b)| may_be_one(a, b));
+    (is_seen_twice && first.finished() == second.finished()) || essence(first) == essence(second)
+}
+
+/// What stays the same when a record is saved in a report and read again.
+#[derive(PartialEq, Eq, Hash)]
+struct Essence<'a> {
+    origin: &'a Origin,
+    started: Option<NaiveDateTime>,
+    database: Option<&'a str>,
+    file: Option<&'a str>,
+    finished: bool,
+}
+
+fn essence(restore: &Restore) -> Essence<'_> {
+    Essence {
+        origin: &restore.origin,
+        started: restore.started.map(Moment::clock),
+        database: restore.database.as_deref(),
+        file: restore.file.as_deref(),
+        finished: restore.finished(),
+    }
+}
+
+/// Leaves out what a saved report repeats of the logs beside it, since it would tie a log with the
+/// tests of several servers to one of them.
+pub fn drop_resaved(restores: &mut Vec<Restore>) {
+    if restores.iter().all(|restore| restore.saved_in.is_none()) {
+        return;
+    }
+    let from_logs = restores.iter().filter(|restore| restore.saved_in.is_none());
+    let from_logs: FxHashSet<_> = from_logs.map(essence).collect();
+    let is_resaved =
+        |restore: &Restore| restore.saved_in.is_some() && from_logs.contains(&essence(restore));
+    let mut are_resaved = Vec::from_iter(restores.iter().map(is_resaved)).into_iter();
+    restores.retain(|_| are_resaved.next() == Some(false));
 }
 
 fn lower_name(path: &str) -> String {
@@ -63,6 +94,8 @@ enum Clue {
     Family(String),
     /// The backup, or else the new database, is called like the original.
     Namesake(String),
+    /// Where another clue leads to several databases, a copy may have kept its folder's name.
+    FamilyInFolder(String, String),
 }
 
 impl Clue {
@@ -74,6 +107,13 @@ impl Clue {
         names
             .into_iter()
             .chain(family_of_backup(file).map(Self::Family))
+    }
+
+    fn in_folder(file: &str) -> Option<Self> {
+        Some(Self::FamilyInFolder(
+            family_of_backup(file)?,
+            folder_name(file)?,
+        ))
     }
 
     fn of_restore(restore: &Restore) -> Vec<Self> {
@@ -133,7 +173,8 @@ fn attach_among(restores: Vec<&mut Restore>, backups: &[&Backup]) {
         } else {
             None
         };
-        for clue in of_file.chain(namesake.map(Clue::Namesake)) {
+        let others = [namesake.map(Clue::Namesake), file.and_then(Clue::in_folder)];
+        for clue in of_file.chain(others.into_iter().flatten()) {
             leads.entry(clue).or_default().push(backup);
         }
     }
@@ -151,7 +192,13 @@ fn attach_among(restores: Vec<&mut Restore>, backups: &[&Backup]) {
             Some((Clue::Path(_), Source::InTurns(backups))) => {
                 latest_before(backups, restore.started)
             }
-            _ => None,
+            _ => {
+                let clue = restore.file.as_deref().and_then(Clue::in_folder);
+                match clue.and_then(|clue| sources.get(&clue)) {
+                    Some(Source::One(backup)) => Some(*backup),
+                    _ => None,
+                }
+            }
         };
         if let Some(backup) = backup {
             restore.backup_of = backup.database.as_deref().map(str::to_owned);

@@ -42,6 +42,11 @@ pub fn file_name(path: &str) -> &str {
         .unwrap_or(path)
 }
 
+/// Whether it has no host and no folder.
+pub fn is_bare(name: &str) -> bool {
+    file_name(name) == name
+}
+
 /// One spelling for a database however a source names it.
 pub fn identity(database: &str) -> String {
     let lower = database.to_lowercase();

@@ -2,14 +2,13 @@
 
 use super::group::{Group, Level, MOST_NIGHTS, Sighting};
 use super::likeness::{Likeness, likeness};
+use crate::ingest::namesakes::A_SCHEDULE;
 use crate::model::{Bytes, Tool};
 
 /// Of each side's records on one night, which bounds the work where all have one date, or none.
 const MOST_IN_A_NIGHT: usize = 48;
 /// A backup by hand does not part a log from its files, as long as this many other nights agree.
 const AGREEING_FOR_EACH_ODD: usize = 4;
-/// Fewer nights may be backups by hand, beside the job's.
-const A_SCHEDULE: usize = 3;
 /// One database does not change by these factors from a backup to the next: between two periods, and within one.
 const LEAP_BETWEEN_PERIODS: f64 = 2.0;
 const LEAP_WITHIN_A_PERIOD: f64 = 1.25;

@@ -1,6 +1,7 @@
 //! Which backups are of one database.
 
-use crate::model::{Backup, Moment, Tool, file_name, grouped_by, identity};
+use super::identities::Identities;
+use crate::model::{Backup, Moment, Tool, grouped_by};
 use chrono::{NaiveDate, NaiveDateTime};
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
@@ -14,49 +15,14 @@ pub fn groups(backups: &[Backup]) -> Vec<Vec<usize>> {
 }
 
 fn databases_of_a_server(backups: &[Backup], rows: &[usize]) -> Vec<Vec<usize>> {
-    let names = Names::of(rows.iter().map(|&row| &backups[row]));
-    let adopted = adoptions(backups, rows);
+    let names = Identities::of(rows.iter().map(|&row| &backups[row]));
+    let adopted = adoptions(backups, rows, &names);
     let mut groups = grouped_by(rows.iter().copied(), |row| {
         let backup = &backups[adopted.get(&row).copied().unwrap_or(row)];
-        (
-            backup.database.as_deref().map(|name| names.resolve(name)),
-            backup.tool,
-        )
+        (names.of_database(backup), backup.tool)
     });
     adopt_nameless(backups, &mut groups);
     groups
-}
-
-/// Each spelling in the input, with the identity that it stands for.
-struct Names<'a>(HashMap<&'a str, String>);
-
-impl<'a> Names<'a> {
-    fn of(backups: impl Iterator<Item = &'a Backup>) -> Self {
-        let mut identities: HashMap<&str, String> = HashMap::default();
-        for name in backups.filter_map(|backup| backup.database.as_deref()) {
-            identities.entry(name).or_insert_with(|| identity(name));
-        }
-        let mut paths_ending_in: HashMap<String, HashSet<String>> = HashMap::default();
-        for path in identities.values().filter(|path| file_name(path) != *path) {
-            paths_ending_in
-                .entry(file_name(path).to_owned())
-                .or_default()
-                .insert(path.clone());
-        }
-        // A bare file name, as in a sheet, joins the one full path that ends in it.
-        for own in identities.values_mut() {
-            if let Some(paths) = paths_ending_in.get(own)
-                && let [only] = Vec::from_iter(paths)[..]
-            {
-                own.clone_from(only);
-            }
-        }
-        Self(identities)
-    }
-
-    fn resolve(&self, name: &str) -> &str {
-        &self.0[name]
-    }
 }
 
 /// The log that a backup is in, with its tool.
@@ -67,7 +33,7 @@ fn log_of(backup: &Backup) -> Option<(&str, Tool)> {
 
 /// A backup that fails to attach never prints its database's name. In a log that names only one
 /// database, it is that one's. Returns each such row with a row that has the name.
-fn adoptions(backups: &[Backup], rows: &[usize]) -> HashMap<usize, usize> {
+fn adoptions(backups: &[Backup], rows: &[usize], names: &Identities<'_>) -> HashMap<usize, usize> {
     let mut adopted = HashMap::default();
     let all = || rows.iter().map(|&row| (row, &backups[row]));
     if all().all(|(_, backup)| backup.database.is_some()) {
@@ -80,7 +46,8 @@ fn adoptions(backups: &[Backup], rows: &[usize]) -> HashMap<usize, usize> {
             continue;
         };
         let first = sole_name_in.entry(log).or_insert(Some(row));
-        if first.is_some_and(|first| backups[first].database != backup.database) {
+        let is_another = |row: usize| names.of_database(&backups[row]) != names.of_database(backup);
+        if first.is_some_and(is_another) {
             *first = None;
         }
     }

@@ -3,6 +3,7 @@
 mod curve;
 mod ended;
 mod groups;
+mod identities;
 mod names;
 mod nights;
 mod recent;
@@ -22,7 +23,8 @@ use super::rated::gbak_speed;
 use super::recovery::Recovery;
 use super::stats::median;
 use crate::model::{
-    Backup, Bytes, Moment, Named, Origin, Percent, Quantity, Seconds, Speed, Tool, Trial, file_name,
+    Backup, Bytes, Moment, Named, Origin, Percent, Quantity, Seconds, Speed, Tool, Trial,
+    file_name, is_bare,
 };
 use crate::reference::{Band, METHOD};
 use chrono::NaiveDate;
@@ -74,7 +76,7 @@ pub struct History {
     /// The most days that usually pass between two backups, if there is a schedule.
     #[serde(skip)]
     pub usual_pause: Option<i64>,
-    /// Backups that never named their database, with named ones after them: no cause for an alert now.
+    /// Backups that do not tell their database, with others after them that do: no cause for an alert now.
     #[serde(skip)]
     pub is_past: bool,
     /// Its backups went on under another path or an alias.
@@ -173,10 +175,9 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, limits: Limits) -> History {
     timed.retain(|&row| is_comparable(&backups[row]));
     let speeds = || timed.iter().filter_map(|&row| backups[row].speed());
     let typical = Typical::of(backups, &timed);
-    let database = all()
-        .rev()
-        .find_map(|backup| backup.database.as_deref())
-        .map(str::to_owned);
+    let names = || all().filter_map(|backup| backup.database.as_deref());
+    let path = names().rfind(|name| !is_bare(name));
+    let database = path.or(names().next_back()).map(str::to_owned);
     let mut bands = BTreeMap::new();
     for speed in all().filter_map(gbak_speed) {
         *bands.entry(METHOD.band_of(speed)).or_default() += 1;

@@ -350,24 +350,6 @@ fn fleet_names_its_inputs_and_owns_up_to_a_folder_with_two_servers() {
 }
 
 #[test]
-fn namesakes_that_start_together_keep_their_own_results() {
-    let failed = |database: &str| failure(night(1)).replace(DATABASE, database);
-    let good = |database: &str| backup(night(1), database, 1 << 30, 300);
-    for [first, second] in [
-        ["/db/1/base.fdb", "/db/2/base.fdb"],
-        ["db1:/db/base.fdb", "db2:/db/base.fdb"],
-        ["/базы/север/base.fdb", "/базы/запад/base.fdb"],
-    ] {
-        for (log, statuses) in [(failed(first), "failed failed"), (good(first), "ok failed")] {
-            let site = site_of(&[("a.log", log), ("b.log", failed(second))]);
-            let backups = &site.json(&["analyze", "all"])["backups"];
-            assert_eq!(column(backups, "database"), format!("{first} {second}"));
-            assert_eq!(column(backups, "status"), statuses);
-        }
-    }
-}
-
-#[test]
 fn one_backup_under_two_spellings_of_its_database_counts_once() {
     for (first, second) in [
         ("erp.fdb", "db1:/db/erp.fdb"),

@@ -2,6 +2,7 @@
 
 mod attention;
 mod identity;
+mod namesakes;
 mod restores;
 pub mod seeded;
 

@@ -203,3 +203,42 @@ fn tests_of_two_backups_that_restore_to_one_name_both_count() {
         "/db/erp.fdb /db/crm.fdb"
     );
 }
+
+#[test]
+fn a_restore_counts_once_though_its_script_names_the_file_before_the_copy() {
+    let site = site();
+    site.write("gbak.log", restore(noon(1), "/local/night.fbk", Some(900)))
+        .write("job.log", restore(noon(1), "/backup/night.fbk", Some(900)));
+    assert_eq!(
+        column(&site.json(&["analyze", "."])["restores"], "backup_of"),
+        "/db/crm.fdb"
+    );
+}
+
+#[test]
+fn a_saved_report_beside_a_fleets_logs_repeats_no_restore() {
+    let site = Site::new();
+    let mut tests = String::new();
+    for (hour, firm) in [(0, "a"), (1, "b")] {
+        let file = format!("/backup/{firm}.fbk");
+        let of_night = |day| {
+            format!(
+                "{} backup started\n{}",
+                night(day),
+                gbak_lines(DATABASE, &file, (hour + 1) << 30)
+            )
+        };
+        site.write(
+            &format!("all/{firm}/x.log"),
+            [3, 2, 1].map(of_night).concat(),
+        );
+        tests += &restore(noon(1) + TimeDelta::hours(hour as i64), &file, Some(900));
+    }
+    site.write("all/tests.log", tests);
+    let alone = site.json(&["analyze", "all"]);
+    assert_eq!(column(&alone["restores"], "server"), "a b");
+    site.write("saved.json", alone.to_string());
+    let together = site.json(&["analyze", "all", "saved.json"]);
+    assert_eq!(column(&together["restores"], "server"), "a b");
+    assert_eq!(column(&together["databases"], "backups"), "3 3");
+}
