@@ -1,16 +1,19 @@
 //! `--database`: which records are that database's. A run that fails early names none, and must not
 //! be lost for that.
 
-use crate::model::{Answer, Backup, Measurements, Moment, Restore, file_name};
+use crate::model::{Answer, Backup, Measurements, Moment, Restore, file_name, keep_flagged};
+use crate::reference::Destination;
 use crate::verdict::{groups, restore_groups};
-use chrono::NaiveDate;
-use std::collections::HashMap;
+use chrono::NaiveDateTime;
+use std::collections::{HashMap, HashSet};
 
 /// What the choice needs of a backup or a restore.
 struct Run<'a> {
     is_wanted: Answer,
     server: Option<&'a str>,
-    night: Option<NaiveDate>,
+    started: Option<Moment>,
+    /// The backup that it wrote.
+    file: Option<&'a str>,
     finished: bool,
 }
 
@@ -18,13 +21,13 @@ pub fn keep_only(wanted: &str, measured: &mut Measurements) {
     let wanted = wanted.to_lowercase();
     let of_backup = |backup| Run::of_backup(backup, &wanted);
     let runs = Vec::from_iter(measured.backups.iter().map(of_backup));
-    let mut is_kept = chosen(&runs, &groups(&measured.backups)).into_iter();
-    measured.backups.retain(|_| is_kept.next() == Some(true));
+    let is_kept = chosen(&runs, &groups(&measured.backups));
+    keep_flagged(&mut measured.backups, is_kept);
 
     let of_restore = |restore| Run::of_restore(restore, &wanted);
     let runs = Vec::from_iter(measured.restores.iter().map(of_restore));
-    let mut is_kept = chosen(&runs, &restore_groups(&measured.restores)).into_iter();
-    measured.restores.retain(|_| is_kept.next() == Some(true));
+    let is_kept = chosen(&runs, &restore_groups(&measured.restores));
+    keep_flagged(&mut measured.restores, is_kept);
 }
 
 impl<'a> Run<'a> {
@@ -32,7 +35,8 @@ impl<'a> Run<'a> {
         Self {
             is_wanted: is_among(&[backup.database.as_deref()], wanted),
             server: backup.server.as_deref(),
-            night: backup.started.map(Moment::date),
+            started: backup.started,
+            file: backup.file.as_deref(),
             finished: backup.finished(),
         }
     }
@@ -42,23 +46,50 @@ impl<'a> Run<'a> {
         Self {
             is_wanted: is_among(&names.map(Option::as_deref), wanted),
             server: restore.server.as_deref(),
-            night: restore.started.map(Moment::date),
+            started: restore.started,
+            file: None,
             finished: restore.finished(),
+        }
+    }
+
+    fn clock(&self) -> Option<NaiveDateTime> {
+        self.started.map(Moment::clock)
+    }
+
+    fn destination(&self) -> Option<(Option<&'a str>, Destination)> {
+        Some((self.server, Destination::of(self.file?)))
+    }
+
+    /// Whether this nameless run may be a later one of the job that made `last`.
+    fn may_follow(&self, last: &Self, of_others: &HashSet<(Option<&str>, Destination)>) -> bool {
+        let Some(started) = self.started else {
+            return true;
+        };
+        match self.destination() {
+            Some(own) if Some(&own) == last.destination().as_ref() => self.clock() > last.clock(),
+            Some(own) if of_others.contains(&own) => false,
+            // Later on the same night, it is rather the next database's turn.
+            _ => Some(started.date()) > last.started.map(Moment::date),
         }
     }
 }
 
 /// Whether each run is kept. Each of `jobs` has the positions of one database's runs.
 fn chosen(runs: &[Run<'_>], jobs: &[Vec<usize>]) -> Vec<bool> {
-    let mut last_nights: HashMap<Option<&str>, Option<NaiveDate>> = HashMap::new();
+    let mut last_wanted: HashMap<Option<&str>, &Run<'_>> = HashMap::new();
     for run in runs.iter().filter(|run| run.is_wanted == Answer::Yes) {
-        let last = last_nights.entry(run.server).or_default();
-        *last = run.night.max(*last);
+        let last = last_wanted.entry(run.server).or_insert(run);
+        if run.clock() > last.clock() {
+            *last = run;
+        }
     }
+    let last_of_each = jobs.iter().filter_map(|rows| Some(&runs[*rows.last()?]));
+    let others = last_of_each.filter(|run| run.is_wanted == Answer::No);
+    let of_others = others.filter_map(Run::destination).collect();
     // A failure of no known job may be the reason why the wanted one has stopped.
     let may_be_wanted = |run: &Run<'_>| {
-        let last = last_nights.get(&run.server);
-        !run.finished && last.is_some_and(|&last| run.night.is_none() || run.night > last)
+        let last = last_wanted.get(&run.server);
+        !run.finished && last.is_some_and(|last| run.may_follow(last, &of_others))
     };
     let mut is_kept = vec![false; runs.len()];
     for rows in jobs {

@@ -9,7 +9,6 @@ mod inputs;
 mod join;
 mod listing;
 mod log;
-mod namesakes;
 mod own_words;
 mod patterns;
 mod prose;
@@ -93,7 +92,6 @@ fn identified(mut measured: Measurements, fleet: Option<&Fleet>) -> Measurements
     restores::drop_resaved(&mut measured.restores);
     servers::tell_apart(&mut measured, fleet);
     join::join(&mut measured.backups);
-    namesakes::tell_apart(&mut measured.backups);
     restores::attach(&mut measured.restores, &measured.backups);
     restores::join(&mut measured.restores);
     measured

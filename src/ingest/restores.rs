@@ -2,7 +2,7 @@
 
 use super::join::{MOST_CANDIDATES, SAME_START, gap_between};
 use super::spellings::may_be_one;
-use crate::model::{Backup, Moment, Origin, Restore, file_name, identity};
+use crate::model::{Backup, Moment, Origin, Restore, file_name, identity, keep_flagged};
 use crate::reference::{family_of_backup, family_of_restore, folder_name};
 use chrono::{NaiveDate, NaiveDateTime};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -74,10 +74,10 @@ pub fn drop_resaved(restores: &mut Vec<Restore>) {
     }
     let from_logs = restores.iter().filter(|restore| restore.saved_in.is_none());
     let from_logs: FxHashSet<_> = from_logs.map(essence).collect();
-    let is_resaved =
-        |restore: &Restore| restore.saved_in.is_some() && from_logs.contains(&essence(restore));
-    let mut are_resaved = Vec::from_iter(restores.iter().map(is_resaved)).into_iter();
-    restores.retain(|_| are_resaved.next() == Some(false));
+    let is_new =
+        |restore: &Restore| restore.saved_in.is_none() || !from_logs.contains(&essence(restore));
+    let is_kept = restores.iter().map(is_new).collect();
+    keep_flagged(restores, is_kept);
 }
 
 fn lower_name(path: &str) -> String {

@@ -37,6 +37,12 @@ pub(crate) use statement::statements;
 pub use statement::{Datum, Field, Named, Statement};
 pub use units::*;
 
+/// Keeps the items whose flag, at the same position, is set.
+pub fn keep_flagged<T>(items: &mut Vec<T>, flags: Vec<bool>) {
+    let mut flags = flags.into_iter();
+    items.retain(|_| flags.next() == Some(true));
+}
+
 /// Items with equal keys together, in the order in which the keys first come.
 pub fn grouped_by<T: Copy, K: Eq + std::hash::Hash>(
     items: impl IntoIterator<Item = T>,

@@ -3,6 +3,9 @@
 use super::WORDS;
 use crate::model::{Restore, series_of_file, without_date};
 
+/// A job runs on at least this many nights. Fewer may be backups by hand.
+pub const A_SCHEDULE: usize = 3;
+
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
 
 fn without_words(name: &str, is_left_out: impl Fn(&str) -> bool) -> String {
@@ -38,7 +41,24 @@ pub fn family_of_backup(path: &str) -> Option<String> {
 pub fn folder_name(path: &str) -> Option<String> {
     let folders = path.rsplit(['/', '\\']).skip(1);
     let mut names = folders.map(|folder| steady_part(&without_date(folder)));
-    names.find(|name| !name.is_empty() && !name.ends_with(':'))
+    names.find(|name| !name.is_empty() && !name.ends_with(':') && !is_a_year_or_a_month(name))
+}
+
+/// Such as `2025` or `2025-03`.
+fn is_a_year_or_a_month(name: &str) -> bool {
+    name.len() >= 4 && name.starts_with("20") && !name.contains(char::is_alphabetic)
+}
+
+/// The folder and the file that a job writes to, without what changes from run to run.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Destination([Option<String>; 2]);
+
+impl Destination {
+    pub fn of(file: &str) -> Self {
+        // Digits may be the hour of a run, or its place in a rotation.
+        let letters = |name: String| name.replace(|letter: char| !letter.is_alphabetic(), "");
+        Self([folder_name(file), family_of_backup(file)].map(|name| name.map(letters)))
+    }
 }
 
 /// That of the backup which it read. Where that name says nothing, that of the database which it made.
@@ -58,6 +78,7 @@ mod tests {
             r"E:\Acme\2025-03-18\a.fbk",
             "acme_20250318/./a.fbk",
             "/bk/acme/daily/Mon/a.fbk",
+            "/bk/acme/2025/2025-03/a.fbk",
         ] {
             assert_eq!(folder_name(path).as_deref(), Some("acme"), "{path}");
         }

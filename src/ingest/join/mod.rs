@@ -8,7 +8,7 @@ mod sameness;
 pub use index::MOST_CANDIDATES;
 pub use sameness::{SAME_START, STARTING_UP, gap_between, sizes_agree};
 
-use crate::model::{Backup, grouped_by};
+use crate::model::{Backup, grouped_by, keep_flagged};
 use file_names::{FileNames, Uses, name_of};
 use index::Index;
 use merge::merged;
@@ -33,8 +33,7 @@ pub fn join(backups: &mut Vec<Backup>) {
             join_rows(backups, &rows, &mut is_kept);
         }
     }
-    let mut is_kept = is_kept.into_iter();
-    backups.retain(|_| is_kept.next() == Some(true));
+    keep_flagged(backups, is_kept);
 }
 
 /// A later account goes into the first of the same backup.

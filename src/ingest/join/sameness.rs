@@ -28,8 +28,7 @@ pub fn is_repeat(first: &Backup, second: &Backup) -> bool {
         && first.started == second.started
         && first.status() == second.status()
         && first.origin == second.origin
-        // A report may have named a database after the place of its backups.
-        && databases_agree(first, second) != Some(false)
+        && first.database == second.database
         && millis(first) == millis(second)
         && is_one_run
         && observed_time(first)

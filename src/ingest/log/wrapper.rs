@@ -61,6 +61,8 @@ impl OwnLines {
             return Reading::NotOurs;
         }
         if let Some((_, line)) = text.split_once(OUR_NAME) {
+            // A logger may tag the line with our name once more.
+            let line = line.trim_prefix(OUR_NAME);
             return rating_in(line).map_or(Reading::Ours, |rated| Reading::Rated(number, rated));
         }
         let Some(words) = own_words::of_headline(text) else {

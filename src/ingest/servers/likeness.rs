@@ -2,9 +2,10 @@
 
 use super::group::Record;
 use crate::ingest::join::{SAME_START, STARTING_UP, gap_between, sizes_agree};
-use crate::ingest::namesakes::DAILY_CHANGE;
 use crate::model::{Figures, Quantity, Seconds, Share};
 
+/// One database changes by less than this within a day.
+const DAILY_CHANGE: Share = Share(0.1);
 /// Two clocks of one kind agree to within this part of a run.
 const CLOCK_ERROR: Share = Share(0.01);
 /// A script's stamps also enclose the attaching, the last flush and small chores.

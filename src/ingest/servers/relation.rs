@@ -2,8 +2,8 @@
 
 use super::group::{Group, Level, MOST_NIGHTS, Sighting};
 use super::likeness::{Likeness, likeness};
-use crate::ingest::namesakes::A_SCHEDULE;
 use crate::model::{Bytes, Tool};
+use crate::reference::A_SCHEDULE;
 
 /// Of each side's records on one night, which bounds the work where all have one date, or none.
 const MOST_IN_A_NIGHT: usize = 48;

@@ -37,6 +37,9 @@ pub fn conclude(grounds: &Grounds<'_>, worst: &History) -> Conclusion {
     for concern in worst.concerns.iter().rev() {
         conclusion.add_concern(worst, concern, latest, grounds.limits);
     }
+    if worst.may_be_several {
+        conclusion.findings.push(Finding::MayBeSeveral);
+    }
     // The answer must not clear the disks while another database is slow.
     let current = grounds.databases.iter().filter(|history| !history.is_past);
     let slow = current.filter(|history| history.has(Need::Slow));

@@ -131,6 +131,7 @@ statements! {
         ChangedAtRecord { kind: ChangeKind, fell: bool, by: Share, origin: Origin, before: Speed, after: Speed },
         FellLately { by: Share, days: u64, before: Speed, after: Speed },
         Shrank { size: Bytes, usual: Bytes },
+        MayBeSeveral,
         TooOld { age: Age },
         Stopped { age: Age },
         WillOutgrow { window: Seconds, date: NaiveDate, earliest: NaiveDate, latest: NaiveDate },

@@ -2,7 +2,7 @@
 
 use super::History;
 use crate::model::{Backup, Moment, Tool, file_name, is_bare};
-use crate::reference::{family_of_backup, folder_name};
+use crate::reference::{A_SCHEDULE, family_of_backup, folder_name};
 use chrono::NaiveDateTime;
 use std::collections::{HashMap, HashSet};
 
@@ -40,7 +40,8 @@ fn was_taken_over(backups: &[Backup], bare: &History, namesakes: &[&History]) ->
     let last_good = bare.rows.iter().rfind(|&&row| backups[row].finished());
     let ran_beside =
         |other: &&History| last_good.is_some_and(|&good| is_later(backups, good, other.rows[0]));
-    is_outlived_by(backups, bare, namesakes) && !namesakes.iter().all(ran_beside)
+    let is_of_its_own = namesakes.iter().all(ran_beside);
+    !is_of_its_own && is_outlived_by(backups, bare, namesakes)
 }
 
 fn is_outlived_by(backups: &[Backup], history: &History, others: &[&History]) -> bool {
@@ -94,7 +95,10 @@ pub fn mark_the_continued(backups: &[Backup], histories: &mut [History]) {
 /// Those that two databases have at the same time. Such a name alone identifies neither.
 fn shared_families(backups: &[Backup], histories: &[History]) -> HashSet<String> {
     let mut periods: HashMap<(String, Tool), Vec<_>> = HashMap::new();
-    for history in histories {
+    let of_jobs = histories
+        .iter()
+        .filter(|history| history.backups >= A_SCHEDULE);
+    for history in of_jobs {
         let (first, last) = (&backups[history.rows[0]], &backups[history.latest]);
         let own: HashSet<String> = families(last).map(|(family, _)| family).collect();
         for family in own {

@@ -32,7 +32,9 @@ impl<'a> Identities<'a> {
         for own in by_spelling.values_mut() {
             match paths_ending_in.get(own).map(Vec::from_iter).as_deref() {
                 Some([only]) => own.clone_from(only),
-                Some(_) => drop(by_folder.insert(own.clone(), HashMap::default())),
+                Some(_) => {
+                    by_folder.insert(own.clone(), HashMap::default());
+                }
                 None => {}
             }
         }

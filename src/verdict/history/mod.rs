@@ -4,6 +4,7 @@ mod curve;
 mod ended;
 mod groups;
 mod identities;
+mod jobs;
 mod names;
 mod nights;
 mod recent;
@@ -28,6 +29,7 @@ use crate::model::{
 };
 use crate::reference::{Band, METHOD};
 use chrono::NaiveDate;
+use jobs::Jobs;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -82,6 +84,9 @@ pub struct History {
     /// Its backups went on under another path or an alias.
     #[serde(skip)]
     pub is_continued: bool,
+    /// Its jobs give no path of a database, so they may be of several.
+    #[serde(skip)]
+    pub may_be_several: bool,
     /// Indexes into the report's backups, oldest first.
     #[serde(skip)]
     pub rows: Vec<usize>,
@@ -189,7 +194,10 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, limits: Limits) -> History {
         // Its levels differ in size and speed by design.
         Tool::Nbackup => &[],
     };
-    let latest = latest(backups, &rows, limits);
+    let jobs = Jobs::of(backups, &rows);
+    let may_be_several = jobs.is_some();
+    let failed_job = jobs.and_then(|jobs| jobs.failure(backups, &rows));
+    let latest = failed_job.unwrap_or_else(|| latest(backups, &rows, limits));
     let (today, window) = (backups[latest].started.map(Moment::date), limits.window);
     let whole: Vec<&Backup> = all().filter(|backup| is_whole(backup)).collect();
     let nights = nights::timed(&whole);
@@ -221,6 +229,7 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, limits: Limits) -> History {
         changes: changes(backups, comparable, database.as_deref()),
         is_past: false,
         is_continued: false,
+        may_be_several,
         database,
         rows,
     }

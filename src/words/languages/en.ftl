@@ -391,6 +391,7 @@ Finding-ChangedAtRecord =
     }
 Finding-FellLately = Speed fell { $by } in the last { $days } days, from { $before } to { $after }.
 Finding-Shrank = The latest backup has only { $size }, where { $usual } is usual.
+Finding-MayBeSeveral = These backups go to several places, and may be of different databases. To see each by itself, let the script log the database's whole path.
 Finding-TooOld = The latest backup is { $age } old, which is more than --max-age allows.
 Finding-Stopped = Its backups stopped { $age } before the newest backup in this report.
 Finding-WillOutgrow = If the trend holds, the backup will take more than { $window } from about { $date }, or between { $earliest } and { $latest }.

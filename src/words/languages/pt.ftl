@@ -391,6 +391,7 @@ Finding-ChangedAtRecord =
     }
 Finding-FellLately = A velocidade caiu { $by } nos últimos { $days } dias, de { $before } para { $after }.
 Finding-Shrank = O último backup tem só { $size }, quando o normal é { $usual }.
+Finding-MayBeSeveral = Estes backups vão para vários destinos e podem ser de bancos diferentes. Para ver cada um em separado, faça o script registrar o caminho completo do banco.
 Finding-TooOld = O último backup foi feito há { $age }, mais do que --max-age permite.
 Finding-Stopped = Os backups deste banco pararam { $age } antes do backup mais recente deste relatório.
 Finding-WillOutgrow = Se a tendência continuar, o backup vai passar de { $window } por volta de { $date } (entre { $earliest } e { $latest }).

@@ -414,6 +414,7 @@ Finding-ChangedAtRecord =
     }
 Finding-FellLately = За { in-the-last-days } скорость упала на { $by }, с { $before } до { $after }.
 Finding-Shrank = Размер последнего бэкапа всего { $size }, а обычно { $usual }.
+Finding-MayBeSeveral = Эти бэкапы пишутся в несколько мест и могут относиться к разным базам. Чтобы видеть каждую отдельно, записывайте в лог полный путь к базе.
 Finding-TooOld = Последнему бэкапу уже { $age }, а это больше, чем допускает --max-age.
 Finding-Stopped = Бэкапы этой базы прекратились за { $age } до самого свежего бэкапа в этом отчёте.
 Finding-WillOutgrow = Если тенденция сохранится, бэкап будет занимать больше { $window } примерно с { $date } (между { $earliest } и { $latest }).

@@ -90,67 +90,61 @@ fn a_failure_is_not_joined_with_the_good_backup_in_another_jobs_folder() {
 
 #[test]
 fn one_bare_name_for_two_databases_hides_no_failure() {
-    let failing = nightly(1..2, |_, [first, second]| {
-        job(first, "base.fdb", "/bk/acme/base.fbk", None)
-            + &job(second, "base.fdb", "/bk/beta/base.fbk", Some(10))
-    });
-    for log in [both_firms(2..9, ["base.fdb"; 2]) + &failing, failing] {
-        nagios(&log, &[])
-            .exits(2)
-            .says("(acme)/base.fdb: FAILED")
-            .says("(beta)/base.fdb: 51.2 MB/s");
-        nagios(&log, &["--database", "(beta)/base.fdb"]).exits(0);
-    }
+    let last_night = |acme| {
+        nightly(1..2, |_, [first, second]| {
+            job(first, "base.fdb", "/bk/acme/base.fbk", acme)
+                + &job(second, "base.fdb", "/bk/beta/base.fbk", Some(10))
+        })
+    };
+    let earlier = both_firms(2..9, ["base.fdb"; 2]);
+    let failed = earlier.clone() + &last_night(None);
+    nagios(&failed, &[]).exits(2).says("base.fdb: FAILED");
+    let retry = job(
+        night(1) + TimeDelta::hours(5),
+        "base.fdb",
+        "/bk/acme/base.fbk",
+        Some(20),
+    );
+    nagios(&(failed + &retry), &[]).exits(0);
+    Site::new()
+        .write("x.log", earlier + &last_night(Some(20)))
+        .run(&["analyze", "x.log"])
+        .exits(0)
+        .says("may be of different databases");
 }
 
 #[test]
 fn a_log_that_names_only_the_backup_files_hides_no_failure() {
     let log = nightly(1..9, |day, [first, second]| {
-        let date = first.format("%Y%m%d");
+        let weekday = first.format("%u");
         let ending = if day <= 3 { "FAILED" } else { "finished" };
-        quiet_job(first, &format!("acme_{date}.fbk"), ending)
-            + &quiet_job(second, &format!("beta_{date}.fbk"), "finished")
+        quiet_job(first, &format!("acme_{weekday}.fbk"), ending)
+            + &quiet_job(second, &format!("beta_{weekday}.fbk"), "finished")
     });
-    nagios(&log, &[]).exits(2).says("(acme): FAILED");
+    nagios(&log, &[]).exits(2).says("FAILED");
 }
 
 #[test]
-fn names_made_from_folders_count_once_beside_their_saved_report() {
-    let site = Site::new();
-    site.write("x.log", both_firms(1..9, ["base.fdb"; 2]));
-    for format in ["json", "csv"] {
-        let saved = format!("saved.{format}");
-        site.run(&["analyze", "x.log", "-f", format, "-o", &saved])
-            .exits(0);
-        for inputs in [["x.log", &saved], [&saved, "x.log"]] {
-            let report = site.json(&[&["analyze"], &inputs[..]].concat());
-            assert_eq!(column(&report["databases"], "backups"), "8 8");
-        }
-    }
-}
-
-#[test]
-fn one_database_is_not_parted_by_the_folders_of_its_jobs() {
-    type Files = fn(i64) -> [String; 2];
-    let of_jobs: Files = |_| ["/bk/night/a.fbk", "/bk/noon/a.fbk"].map(str::to_owned);
-    let of_runs: Files = |day| [1, 2].map(|run| format!("/bk/{day}-{run}/a.fbk"));
-    let of_disks: Files = |_| ["/local/a.fbk", "/nas/a.fbk"].map(str::to_owned);
-    for (days, database, files, first_size) in [
-        (1..9, "erp.fdb", of_jobs, None),
-        (1..9, "erp.fdb", of_runs, None),
-        (1..2, "erp.fdb", of_runs, None),
-        (1..9, "erp.fdb", of_disks, Some(10)),
-        (1..9, "alias", of_disks, Some(20)),
+fn a_good_backup_of_the_same_job_or_a_retry_elsewhere_answers_a_failure() {
+    for ([first_file, second_file], second_runs_always) in [
+        (["/bk/night/a.fbk", "/bk/noon/a.fbk"], true),
+        (["/bk/erp_06.fbk", "/bk/erp_12.fbk"], true),
+        (["/bk/0600/a.fbk", "/bk/1200/a.fbk"], true),
+        (["/nas/a.fbk", "/local/a.fbk"], false),
     ] {
-        let log = nightly(days, |day, [first, second]| {
-            job(first, database, &files(day)[0], first_size)
-                + &job(second, database, &files(day)[1], Some(10))
+        let log = nightly(1..12, |day, [first, second]| {
+            let size = (day > 4).then_some(10);
+            let later = job(second, "erp.fdb", second_file, Some(10));
+            job(first, "erp.fdb", first_file, size)
+                + if second_runs_always || size.is_none() {
+                    &later
+                } else {
+                    ""
+                }
         });
-        assert_eq!(
-            column(&report_of(&log)["databases"], "database"),
-            database,
-            "{log}"
-        );
+        nagios(&log, &["--max-age", "3d"])
+            .exits(0)
+            .says("OK - erp.fdb: ");
     }
 }
 
@@ -183,6 +177,23 @@ fn a_stopped_database_is_not_taken_to_go_on_as_a_newer_namesake() {
 }
 
 #[test]
+fn a_copy_that_was_once_backed_up_by_hand_does_not_hide_a_move() {
+    let at =
+        |days, database, file| nightly(days, |_, [start, _]| job(start, database, file, Some(10)));
+    let by_hand = job(
+        night(33) + TimeDelta::hours(9),
+        "/tmp/erp.fdb",
+        "/tmp/erp.fbk",
+        Some(10),
+    );
+    let log = at(33..40, "/db/erp.fdb", "/bk/erp.fbk")
+        + &by_hand
+        + &at(20..33, "/db/erp.fdb", "/bk/erp.fbk")
+        + &at(1..20, "/ssd/erp.fdb", "/nas/erp.fbk");
+    nagios(&log, &[]).exits(0);
+}
+
+#[test]
 fn choosing_a_database_keeps_the_failures_that_could_not_name_it() {
     let refused = |start| format!("{start} backup started\n{REFUSED}");
     let both = both_firms(3..9, [ACME, BETA]);
@@ -191,6 +202,15 @@ fn choosing_a_database_keeps_the_failures_that_could_not_name_it() {
         .exits(2)
         .says("connection rejected");
     nagios(&(refused(night(9)) + &both), &options).exits(0);
+
+    let of_beta = quiet_job(night(2), "/bk/beta/base.fbk", "FAILED");
+    nagios(&(both.clone() + &of_beta), &options).exits(0);
+    let of_acme = quiet_job(
+        night(3) + TimeDelta::hours(9),
+        "/bk/acme/base.fbk",
+        "FAILED",
+    );
+    nagios(&(both + &of_acme), &options).exits(2).says("FAILED");
 }
 
 #[test]

@@ -474,10 +474,18 @@ fn our_lines_in_a_shared_log_tell_namesakes_apart() {
         done >night.log 2>&1"#;
     succeed(&mut site.program("sh", &["-c", script, PROGRAM]));
     let [failed, good] = ["a", "b"].map(|firm| site.path(&format!("firm {firm}/db.fdb")));
-    site.run(&["analyze", "night.log", "-f", "nagios"])
-        .exits(2)
-        .says(&format!("CRITICAL - {}: FAILED", failed.display()))
-        .says(&format!("{}: ", good.display()));
+    // As under `logger -t gbakmeter`.
+    site.write(
+        "tagged.log",
+        site.read("night.log")
+            .replace("gbakmeter: ", "db1 gbakmeter: gbakmeter: "),
+    );
+    for log in ["night.log", "tagged.log"] {
+        site.run(&["analyze", log, "-f", "nagios"])
+            .exits(2)
+            .says(&format!("CRITICAL - {}: FAILED", failed.display()))
+            .says(&format!(", {}: ", good.display()));
+    }
 }
 
 #[test]
