@@ -218,7 +218,7 @@ fn summarize(backups: &[Backup], rows: Vec<usize>, limits: Limits) -> History {
         median_seconds: typical.as_ref().map(|typical| typical.time),
         bands,
         missing_nights: nights::missing(all().map(|backup| backup.started)),
-        growth: growth(backups, comparable),
+        growth: growth(backups, comparable).filter(|_| !may_be_several),
         outgrows_window: outgrowing.map(|outgrowing| outgrowing.date),
         outgrowing,
         overruns: window.map(|window| recent::overruns(&whole, today, window)),

@@ -97,6 +97,7 @@ fn one_bare_name_for_two_databases_hides_no_failure() {
         })
     };
     let earlier = both_firms(2..9, ["base.fdb"; 2]);
+    assert!(report_of(&earlier)["databases"][0]["growth"].is_null());
     let failed = earlier.clone() + &last_night(None);
     nagios(&failed, &[]).exits(2).says("base.fdb: FAILED");
     let retry = job(
