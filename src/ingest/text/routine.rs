@@ -3,8 +3,6 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 const TAG: &[u8] = b"gbak:";
-const OF_A_BACKUP: [&[u8]; 2] = [b"writing ", b"records w"];
-const OF_A_RESTORE: [&[u8]; 3] = [b"restoring ", b"records restored", b"activating "];
 
 /// Bytes are tested this many at a time, with one bit for each.
 const CHUNK: usize = 64;
@@ -15,6 +13,20 @@ const WINDOW: usize = CHUNK + 16;
 pub enum Routine {
     Backup,
     Restore,
+}
+
+impl Routine {
+    #[inline(always)]
+    fn opens(self, message: &[u8]) -> bool {
+        match self {
+            Self::Backup => message.starts_with(b"writing ") || message.starts_with(b"records w"),
+            Self::Restore => {
+                message.starts_with(b"restoring ")
+                    || message.starts_with(b"records restored")
+                    || message.starts_with(b"activating ")
+            }
+        }
+    }
 }
 
 /// Whole lines at the start of a text.
@@ -32,51 +44,31 @@ pub fn routine_of(line: &[u8]) -> Option<Routine> {
         .iter()
         .take_while(|byte| matches!(byte, b' ' | b'.' | b'0'..=b'9'))
         .count();
-    let opens_with = |openings: &[&[u8]]| {
-        openings
-            .iter()
-            .any(|opening| after[columns..].starts_with(opening))
-    };
-    if opens_with(&OF_A_BACKUP) {
-        Some(Routine::Backup)
-    } else {
-        opens_with(&OF_A_RESTORE).then_some(Routine::Restore)
-    }
+    let kinds = [Routine::Backup, Routine::Restore];
+    kinds.into_iter().find(|kind| kind.opens(&after[columns..]))
 }
 
 /// The leading lines for which `routine_of` would say `routine`, found many times faster. It may stop early.
 pub fn quick_stretch(routine: Routine, text: &[u8]) -> Stretch {
-    // Each call is compiled for its own words.
-    match routine {
-        Routine::Backup => {
-            dispatch!(Level::new(), simd => stretch_in_chunks(simd, text, OF_A_BACKUP))
-        }
-        Routine::Restore => {
-            dispatch!(Level::new(), simd => stretch_in_chunks(simd, text, OF_A_RESTORE))
-        }
-    }
+    dispatch!(Level::new(), simd => stretch_in_chunks(simd, routine, text))
 }
 
 /// Adding a bit to a run of ones carries it to the first zero after the run. That moves each tag
 /// past the columns to its opening, and on to the end of its line, in all lines of a chunk at once.
 #[inline(always)]
-fn stretch_in_chunks<S: Simd, const N: usize>(simd: S, text: &[u8], words: [&[u8]; N]) -> Stretch {
+fn stretch_in_chunks<S: Simd>(simd: S, routine: Routine, text: &[u8]) -> Stretch {
     let mut proven = Stretch::default();
     let (mut tags_before, mut is_in_columns, mut is_in_tagged_line) = (0, false, false);
     let mut start = 0;
     while let Some(window) = text[start..].first_chunk::<WINDOW>() {
         let line_ends = places_of(simd, window, b"\n");
         let tags = places_of(simd, window, TAG);
-        let mut routine = 0;
-        for word in words {
-            routine |= places_of(simd, window, word);
-        }
         let columns = places_in_columns(simd, window);
 
         let after_tags = (tags << TAG.len()) | (tags_before >> (CHUNK - TAG.len()));
         let openings = add(columns, after_tags, &mut is_in_columns) & !columns;
         let tagged_ends = add(!line_ends, tags, &mut is_in_tagged_line);
-        let faults = (openings & !routine) | (line_ends & !tagged_ends);
+        let faults = from_the_first_other(routine, window, openings) | (line_ends & !tagged_ends);
 
         let before_any_fault = faults.wrapping_sub(1) & !faults;
         let good_ends = line_ends & before_any_fault;
@@ -91,6 +83,17 @@ fn stretch_in_chunks<S: Simd, const N: usize>(simd: S, text: &[u8], words: [&[u8
         start += CHUNK;
     }
     proven
+}
+
+/// The openings from the first that is not routine. A chunk has so few that one at a time is quickest.
+#[inline(always)]
+fn from_the_first_other(routine: Routine, window: &[u8; WINDOW], mut openings: u64) -> u64 {
+    while let Some(first) = openings.lowest_one()
+        && routine.opens(&window[first as usize..])
+    {
+        openings ^= 1 << first;
+    }
+    openings
 }
 
 #[inline(always)]
